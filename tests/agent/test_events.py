@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from veridelta.core.limits import MAX_EVENT_BYTES, MAX_HOOK_PAYLOAD_BYTES
+from veridelta.core.limits import MAX_HOOK_PAYLOAD_BYTES
+from veridelta.host.limits import MAX_EVENT_BYTES
 
 LOST = ("unverified", ["events-lost"])
 

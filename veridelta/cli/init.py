@@ -71,10 +71,9 @@ def _watch(settings: "ClaudeSettings", enforce: bool) -> Iterator[str]:
 
 
 def _propose(workspace: "Workspace", words: list[str]) -> Iterator[str]:
-    from veridelta.core.canonical import laid_out
     from veridelta.delivery.settings import CONTRACT_FILE
     from veridelta.delivery.shapes import Check
-    from veridelta.host.files import write_atomically
+    from veridelta.host.files import laid_out, write_atomically
     from veridelta.host.trees import Worktree
     from veridelta.workflows.delivery.contracts import contract_for
     from veridelta.workflows.delivery.setting_up import proposed_suite

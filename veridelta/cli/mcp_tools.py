@@ -3,10 +3,12 @@
 So none takes a command to run, a base, or `--fresh`: those would let it choose what it is judged by.
 """
 
+import json
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from veridelta.core.validation import schema_of
+from veridelta.core.validation import packaged_schema
 
 Json = dict[str, Any]
 
@@ -22,6 +24,16 @@ class Offer(NamedTuple):
     read_only: bool = False
 
 
+def _schema_of(kind: str, top: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The schema of a document, or `top`, which may refer into it, with only the definitions that it needs."""
+    definitions = packaged_schema(kind)["$defs"]
+    top = top or definitions[packaged_schema(kind)["$ref"].rpartition("/")[2]]
+    needed: dict[str, Any] = {}
+    while new := {*re.findall(r"#/\$defs/(\w+)", json.dumps([top, needed]))} - needed.keys():
+        needed |= {name: definitions[name] for name in sorted(new)}
+    return {**top, "$defs": needed}
+
+
 def word(description: str) -> Json:
     """An argument that cannot be taken for an option."""
     return {"type": "string", "pattern": "^[^-\\x00][^\\x00]*$", "description": description}
@@ -32,8 +44,8 @@ def given(arguments: Json, *names: str) -> list[str]:
 
 
 def _of_a_report(*names: str) -> Json:
-    members = schema_of("delivery-report")["properties"]
-    return schema_of("delivery-report", {"type": "object", "properties": {name: members[name] for name in names}})
+    members = _schema_of("delivery-report")["properties"]
+    return _schema_of("delivery-report", {"type": "object", "properties": {name: members[name] for name in names}})
 
 
 def offers() -> dict[str, Offer]:
@@ -53,7 +65,7 @@ def offers() -> dict[str, Offer]:
             "Take up the contract's next task, with HEAD as its base. `task` is null if none is ready.",
             {"owner": word("Take only a task of this builder's, or of nobody's.")},
             lambda arguments: ["next", *(f"--owner={name}" for name in given(arguments, "owner"))],
-            schema_of("contract", {"type": "object", "properties": taken}),
+            _schema_of("contract", {"type": "object", "properties": taken}),
         ),
         "verify": Offer(
             "Run a task's checks on the working tree. This is quicker than `gate`, and gives no verdict.",
@@ -89,7 +101,7 @@ def offers() -> dict[str, Offer]:
                 *given(arguments, "baseline"),
                 *(f"--current={run}" for run in given(arguments, "current")),
             ],
-            schema_of("comparison-report"),
+            _schema_of("comparison-report"),
             read_only=True,
         ),
         **_of_strength(),
@@ -124,4 +136,4 @@ def _of_strength() -> dict[str, Offer]:
 
 
 def _definition(name: str) -> Json:
-    return schema_of("driver-protocol", schema_of("driver-protocol", {"$ref": f"#/$defs/{name}"})["$defs"][name])
+    return _schema_of("driver-protocol", _schema_of("driver-protocol", {"$ref": f"#/$defs/{name}"})["$defs"][name])

@@ -51,7 +51,7 @@ def raw_lines(text: str) -> list[str]:
 
 
 def print_json(document: object) -> None:
-    from veridelta.core.canonical import laid_out
+    from veridelta.host.files import laid_out
 
     sys.stdout.buffer.write(laid_out(document))
     sys.stdout.buffer.flush()

@@ -1,7 +1,6 @@
 """The canonical form (CAN-9 to CAN-13). Equal values give equal bytes on every platform."""
 
 import hashlib
-import json
 import math
 import re
 from collections.abc import Iterable
@@ -34,14 +33,6 @@ def canonical_bytes(value: object) -> bytes:
 def digest(value: object) -> str:
     """`sha256:` and the hash of the value's canonical form."""
     return "sha256:" + hashlib.sha256(canonical_bytes(value)).hexdigest()
-
-
-def laid_out(value: object) -> bytes:
-    """JSON for people and files, which is not canonical: indented, in the value's own order, with a final newline."""
-    try:
-        return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-    except orjson.JSONEncodeError:  # A lone surrogate.
-        return json.dumps(value, indent=2).encode() + b"\n"
 
 
 def keys_sort_alike(written: bytes) -> bool:

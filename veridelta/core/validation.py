@@ -1,7 +1,6 @@
 """Checks a value against its generated schema (CON-2 to CON-8). No shape is repeated in code."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -17,7 +16,7 @@ _MASK = "#"
 
 
 @cache
-def _schema(kind: str) -> dict[str, Any]:
+def packaged_schema(kind: str) -> dict[str, Any]:
     # A wheel carries the schemas inside the package. A checkout has them beside it.
     home = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
     schema: dict[str, Any] = json.loads((home / "schemas" / f"{kind}.schema.json").read_bytes())
@@ -26,8 +25,8 @@ def _schema(kind: str) -> dict[str, Any]:
 
 @cache
 def _validator(kind: str, definition: str | None) -> jsonschema_rs.Validator:
-    root = {"$ref": f"#/$defs/{definition}"} if definition else {"$ref": _schema(kind)["$ref"]}
-    return jsonschema_rs.Draft202012Validator({**root, "$defs": _schema(kind)["$defs"]})
+    root = {"$ref": f"#/$defs/{definition}"} if definition else {"$ref": packaged_schema(kind)["$ref"]}
+    return jsonschema_rs.Draft202012Validator({**root, "$defs": packaged_schema(kind)["$defs"]})
 
 
 def check_shape(kind: str, value: object, definition: str | None = None) -> None:
@@ -47,22 +46,12 @@ def names_allowed(kind: str, route: Iterable[str]) -> set[str]:
     """The fields of the object, or the values of the string, that `route` leads to. It may cross no choice of types."""
 
     def resolved(schema: dict[str, Any]) -> Any:
-        return _schema(kind)["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+        return packaged_schema(kind)["$defs"][schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
 
-    schema = resolved(_schema(kind))
+    schema = resolved(packaged_schema(kind))
     for step in route:
         schema = resolved(schema.get("items") or schema["properties"][step])
     return set(schema.get("enum") or schema["properties"])
-
-
-def schema_of(kind: str, top: dict[str, Any] | None = None) -> dict[str, Any]:
-    """The schema of a document, or `top`, which may refer into it, with only the definitions that it needs."""
-    definitions = _schema(kind)["$defs"]
-    top = top or definitions[_schema(kind)["$ref"].rpartition("/")[2]]
-    needed: dict[str, Any] = {}
-    while new := {*re.findall(r"#/\$defs/(\w+)", json.dumps([top, needed]))} - needed.keys():
-        needed |= {name: definitions[name] for name in sorted(new)}
-    return {**top, "$defs": needed}
 
 
 def shape_faults(kind: str, value: object, definition: str | None = None) -> list[Refusal]:

@@ -13,8 +13,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from veridelta.core.limits import MAX_CHECK_OUTPUT_BYTES
 from veridelta.host.child import CHUNK_BYTES, STDERR, STDOUT, TICK_SECONDS, HeldOutput, as_exit_status
+from veridelta.host.limits import MAX_CHECK_OUTPUT_BYTES
 
 # Every descendant inherits it, so one that left the process group can still be found.
 MARK = "_VERIDELTA_CHECK"

@@ -8,12 +8,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from veridelta.core.canonical import laid_out
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal, pointer_to
 from veridelta.delivery.claude_code import ABOUT_A_TOOL, NAMED_FOR_THE_HOOK
 from veridelta.host.errors import InvalidFile
-from veridelta.host.files import read_document, write_atomically
+from veridelta.host.files import laid_out, read_document, write_atomically
 
 SETTINGS = ".claude/settings.json"
 EVENTS = (*NAMED_FOR_THE_HOOK, *ABOUT_A_TOOL, "Stop")

@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from veridelta.core.limits import MAX_CASE_FILE_BYTES
 from veridelta.corpus.listing import SPLITS, Entry, suffix_of
 from veridelta.host.errors import CannotTell, InvalidFile
+from veridelta.host.limits import MAX_CASE_FILE_BYTES
 
 
 def list_corpus(root: Path) -> dict[str, Entry]:

@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from veridelta.core.limits import MAX_COPIED_BYTES, MAX_COPIED_FILES
 from veridelta.host.git import STATE_FOLDER
+from veridelta.host.limits import MAX_COPIED_BYTES, MAX_COPIED_FILES
 
 _CACHE = re.compile(
     rf"(^|/)({re.escape(STATE_FOLDER)}|__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.[tn]ox|htmlcov"

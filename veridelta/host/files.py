@@ -1,8 +1,11 @@
 """Reading files within a limit, and writing them whole."""
 
 import contextlib
+import json
 import os
 from pathlib import Path
+
+import orjson
 
 from veridelta.core.limits import MAX_DOCUMENT_BYTES
 from veridelta.host.errors import CannotTell, InvalidFile
@@ -19,6 +22,14 @@ def read_document(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     except OSError as error:
         raise CannotTell(f"{path}: {error.strerror}") from None
     raise InvalidFile(f"{path}: larger than the limit of {limit // 2**20} MiB (too-large)")
+
+
+def laid_out(value: object) -> bytes:
+    """JSON for people and files, which is not canonical: indented, in the value's own order, with a final newline."""
+    try:
+        return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError:  # A lone surrogate.
+        return json.dumps(value, indent=2).encode() + b"\n"
 
 
 def write_atomically(path: Path, data: bytes) -> None:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
 
-from veridelta.core.limits import MAX_STORE_BYTES, MAX_STORED_RUNS
 from veridelta.delta import index
 from veridelta.delta.records import Damaged, Run, verified
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document, write_atomically
 from veridelta.host.git import STATE_FOLDER
+from veridelta.host.limits import MAX_STORE_BYTES, MAX_STORED_RUNS
 
 
 class Store(Mapping[str, bytes | None]):

@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from veridelta.core.limits import MAX_SOURCE_BYTES
 from veridelta.host.errors import CannotTell
 from veridelta.host.git import STATE_FOLDER, Repository, git
+from veridelta.host.limits import MAX_SOURCE_BYTES
 from veridelta.host.scratch import scratch_folder
 from veridelta.host.snapshot import GITLINK, Entry, entries_in, tree_id
 from veridelta.host.sources import BY_PRODUCT

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from veridelta.core.canonical import laid_out
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
 from veridelta.delta.baselines import compare_with_pick
@@ -14,7 +13,7 @@ from veridelta.delta.records import Damaged, Run, checked_against, read_run
 from veridelta.delta.report import compare_named
 from veridelta.delta.shapes import BaselineMode, BaselineRequest, ComparisonReport, Policy, RunRecord, Target
 from veridelta.host.errors import InvalidFile
-from veridelta.host.files import read_document
+from veridelta.host.files import laid_out, read_document
 from veridelta.host.git import Repository
 from veridelta.host.store import Store
 

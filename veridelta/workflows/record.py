@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from veridelta.core.canonical import digest, in_order
-from veridelta.core.limits import MAX_RAW_OUTPUT_BYTES
 from veridelta.core.redaction import Redactor
 from veridelta.delta.records import file_of
 from veridelta.delta.sealing import seal
@@ -17,6 +16,7 @@ from veridelta.host.bytecode import remove_stale_bytecode
 from veridelta.host.child import STDERR, STDOUT, HeldOutput, as_exit_status
 from veridelta.host.environment import known_secrets
 from veridelta.host.git import Repository
+from veridelta.host.limits import MAX_RAW_OUTPUT_BYTES
 from veridelta.host.runners import Heard, capabilities, events, reports
 from veridelta.host.runners.injection import inject
 from veridelta.host.snapshot import Snapshot, take_snapshot

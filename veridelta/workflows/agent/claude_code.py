@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from veridelta.core.limits import MAX_HOOK_ANSWER_CHARACTERS
 from veridelta.core.version import __version__
 from veridelta.delivery.claude_code import events_of, read_payload
 from veridelta.delivery.shapes import Tool
 from veridelta.host.environment import known_secrets
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.git import root_of
+from veridelta.host.limits import MAX_HOOK_ANSWER_CHARACTERS
 from veridelta.workflows.agent.observing import record_events, run_underway
 from veridelta.workflows.delivery.workspace import now
 

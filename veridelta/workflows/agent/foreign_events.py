@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from veridelta.core.limits import MAX_EVENT_BYTES, MAX_NOTE_CHARACTERS
+from veridelta.core.limits import MAX_NOTE_CHARACTERS
 from veridelta.core.redaction import Redactor
 from veridelta.core.refusal import Refusal
 from veridelta.delivery.events import read_event
 from veridelta.delivery.report import VERIFIER
 from veridelta.delivery.shapes import Event
 from veridelta.host.environment import known_secrets
+from veridelta.host.limits import MAX_EVENT_BYTES
 from veridelta.workflows.agent.observing import record_events, run_underway
 from veridelta.workflows.agent.session import Session
 from veridelta.workflows.delivery.workspace import now

@@ -7,7 +7,6 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from veridelta.core.limits import MAX_SCHEDULED_RUNS, MAX_SOURCE_BYTES
 from veridelta.corpus import admission, plans
 from veridelta.corpus.plans import ARMS, Plan
 from veridelta.corpus.runs import STATES
@@ -27,6 +26,7 @@ from veridelta.host.corpus_folder import list_corpus
 from veridelta.host.errors import CannotTell
 from veridelta.host.evidence_folder import EvidenceFolder
 from veridelta.host.files import read_document
+from veridelta.host.limits import MAX_SCHEDULED_RUNS, MAX_SOURCE_BYTES
 from veridelta.workflows.corpus.files import FrozenFiles, frozen_in, naming, write_new
 from veridelta.workflows.corpus.trials import ADAPTER, ADAPTER_VERSION, OUTPUT_CAP, executable_digest, is_runnable
 

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from veridelta.core.limits import MAX_NOTE_CHARACTERS, MAX_RECALL_SECONDS
+from veridelta.core.limits import MAX_NOTE_CHARACTERS
 from veridelta.core.redaction import Redactor
 from veridelta.delivery.contracts import command_allowed
 from veridelta.delivery.shapes import Contract
@@ -12,6 +12,7 @@ from veridelta.host.bounded import CheckOutput
 from veridelta.host.child import STDOUT
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document
+from veridelta.host.limits import MAX_RECALL_SECONDS
 from veridelta.inspection.code import text_of
 from veridelta.workflows.delivery import running
 from veridelta.workflows.delivery.running import Obstacle

@@ -4,13 +4,13 @@ import posixpath
 import re
 from pathlib import Path
 
-from veridelta.core.limits import MAX_CLAIMS_BYTES
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
 from veridelta.core.validation import check_shape
 from veridelta.delivery.shapes import Claim
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document
+from veridelta.host.limits import MAX_CLAIMS_BYTES
 from veridelta.inspection.code import text_of
 
 

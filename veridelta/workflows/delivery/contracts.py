@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, cast
 
-from veridelta.core.canonical import digest, laid_out
+from veridelta.core.canonical import digest
 from veridelta.core.reading import read_json
 from veridelta.core.redaction import Redactor, without_secret_arguments
 from veridelta.core.refusal import Refusal
@@ -13,7 +13,7 @@ from veridelta.delivery.shapes import Check, Contract, Origin, Task, Weakening
 from veridelta.delivery.weakening import weakenings
 from veridelta.host.environment import known_secrets
 from veridelta.host.errors import CannotTell, InvalidFile
-from veridelta.host.files import read_document, write_atomically
+from veridelta.host.files import laid_out, read_document, write_atomically
 from veridelta.host.git import git
 from veridelta.workflows.delivery.workspace import Workspace, now, sealed
 

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import cast
 
-from veridelta.core.canonical import canonical_bytes, digest, laid_out
+from veridelta.core.canonical import canonical_bytes, digest
 from veridelta.core.refusal import Refusal
 from veridelta.delivery.ledger import verify_ledger
 from veridelta.delivery.markdown import render_markdown
@@ -14,7 +14,7 @@ from veridelta.delivery.verdict import GATE_RESULTS
 from veridelta.delivery.wording import reuse_line
 from veridelta.documents import validate
 from veridelta.host.errors import CannotTell, InvalidFile
-from veridelta.host.files import read_document, write_atomically
+from veridelta.host.files import laid_out, read_document, write_atomically
 from veridelta.host.ledger import History
 from veridelta.workflows.delivery.workspace import Workspace, sealed
 

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from veridelta.core.limits import MAX_CLAIMS_BYTES
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
 from veridelta.core.validation import shape_faults
 from veridelta.delivery.shapes import Concern
 from veridelta.host.errors import InvalidFile
 from veridelta.host.files import read_document
+from veridelta.host.limits import MAX_CLAIMS_BYTES
 
 
 def read_review(path: Path) -> list[Concern]:

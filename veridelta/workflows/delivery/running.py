@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from veridelta.core.limits import MAX_RAW_OUTPUT_BYTES
 from veridelta.delivery.shapes import CheckRun
 from veridelta.host.bounded import CheckOutput, Ended, run_bounded
 from veridelta.host.child import STDERR, STDOUT
+from veridelta.host.limits import MAX_RAW_OUTPUT_BYTES
 
 T = TypeVar("T")
 

@@ -1,8 +1,8 @@
 """The gate's challenge `qualification`: a campaign on the change must verify one of its tests."""
 
-from veridelta.core.canonical import laid_out
 from veridelta.delivery.shapes import Result
 from veridelta.host.errors import CannotTell
+from veridelta.host.files import laid_out
 from veridelta.workflows.delivery.division import Division
 from veridelta.workflows.delivery.replaying import Outcome
 from veridelta.workflows.delivery.trials import Rig, Trial

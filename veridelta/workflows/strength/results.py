@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from veridelta.core.canonical import laid_out
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
 from veridelta.core.validation import check_shape
 from veridelta.host.errors import CannotTell, InvalidFile
-from veridelta.host.files import read_document, write_atomically
+from veridelta.host.files import laid_out, read_document, write_atomically
 from veridelta.host.git import root_of
 from veridelta.host.state import State
 from veridelta.strength.benchmarks import benchmark_checks

@@ -12,7 +12,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from veridelta.core.limits import MAX_CLAIMS_BYTES
 from veridelta.core.redaction import Redactor, without_secret_arguments
 from veridelta.core.refusal import Refusal
 from veridelta.host.bounded import CheckOutput, Ended
@@ -21,6 +20,7 @@ from veridelta.host.copies import Copy
 from veridelta.host.environment import known_secrets
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document
+from veridelta.host.limits import MAX_CLAIMS_BYTES
 from veridelta.host.runners import Heard
 from veridelta.host.runners.directions import Directions, Tracing
 from veridelta.host.runners.events import hear_runners

@@ -3,6 +3,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -11,7 +12,7 @@ import click
 from veridelta.cli.output import print_json, print_lines, warn
 
 if TYPE_CHECKING:
-    from veridelta.workflows.record import Recording
+    from veridelta.workflows.recording import Recording
 
 QUIET_SECONDS = 1
 NO_RUNNER = "no test runner was seen, so nothing was recorded; runners other than pytest, Node's and Go's need --junit"
@@ -31,7 +32,7 @@ def command(junit: tuple[str, ...], as_json: bool, words: tuple[str, ...]) -> No
     from veridelta.host.child import HeldOutput, become, end_as, run_child
     from veridelta.host.git import Repository, root_of
     from veridelta.host.scratch import scratch_folder
-    from veridelta.workflows.record import Recording
+    from veridelta.workflows.recording import Recording
 
     root = root_of(Path.cwd())
     with contextlib.ExitStack() as stack:
@@ -47,7 +48,7 @@ def command(junit: tuple[str, ...], as_json: bool, words: tuple[str, ...]) -> No
             with _starting(words):
                 become(words)
         with _progress(recording) as tick, _starting(words):
-            status = run_child(recording.command, recording.environment, recording.output, tick)
+            status = run_child(recording.command, recording.environment, recording.output, _load_the_rest, tick)
         try:
             _report(recording, status, root, as_json)
         except Exception as error:
@@ -56,15 +57,23 @@ def command(junit: tuple[str, ...], as_json: bool, words: tuple[str, ...]) -> No
     end_as(status)
 
 
+def _load_the_rest() -> None:
+    """Done while the command runs, so that nobody waits for it. `_report` meets any failure again, and tells of it."""
+    with contextlib.suppress(Exception):
+        for module in ("cli.comparison_text", "cli.record_text", "host.locks", "workflows.compare", "workflows.record"):
+            import_module(f"veridelta.{module}")
+
+
 def _report(recording: "Recording", status: int, root: Path, as_json: bool) -> None:
     from veridelta.cli.comparison_text import comparison_lines
     from veridelta.cli.record_text import failure_messages, incompleteness_lines
     from veridelta.host.store import Store
     from veridelta.workflows.compare import damage_behind, store_and_compare
+    from veridelta.workflows.record import record_of
 
     if recording.output.released:
         raise OSError("there was no room to hold the command's output")
-    if not (recorded := recording.finish(status)):
+    if not (recorded := record_of(recording, status)):
         recording.output.release()
         if as_json or sys.stderr.isatty():
             warn(NO_RUNNER)
@@ -107,7 +116,9 @@ def _progress(recording: "Recording") -> Iterator[Callable[[], None]]:
         if (seconds := int(time.monotonic() - start)) > shown and sys.stderr.isatty():
             shown = seconds
             with contextlib.suppress(OSError):
-                done = recording.tests_done()
+                from veridelta.host.runners.events import tests_done
+
+                done = 0 if recording.junit else tests_done(recording.scratch)
                 click.echo(f"\r\x1b[KRunning for {seconds} s{f', {done} tests done' * bool(done)}", nl=False, err=True)
 
     try:

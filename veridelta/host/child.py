@@ -16,6 +16,8 @@ FROM_THE_KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
 CHUNK_BYTES = 2**16
 IN_MEMORY_BYTES = 2**23
 TICK_SECONDS = 0.25
+# A runner prints a dot for each test, and is slowed by having to wake a reader for each.
+TRICKLE_BYTES, TRICKLE_SECONDS = 1024, 0.02
 # A server that the command left running may hold its pipes open for ever.
 DRAIN_SECONDS = 1
 
@@ -72,7 +74,11 @@ def _write_all(stream: int, data: bytes) -> None:
 
 
 def run_child(
-    command: Sequence[str], environment: Mapping[str, str], output: HeldOutput, tick: Callable[[], None]
+    command: Sequence[str],
+    environment: Mapping[str, str],
+    output: HeldOutput,
+    started: Callable[[], None],
+    tick: Callable[[], None],
 ) -> int:
     """The exit status, which is negative for a signal. Raises `OSError` only if the command cannot start."""
     # Inherited descriptors stay open, for make's job server among others.
@@ -81,11 +87,14 @@ def run_child(
         assert child.stdout and child.stderr
         selector.register(child.stdout, selectors.EVENT_READ, STDOUT)
         selector.register(child.stderr, selectors.EVENT_READ, STDERR)
+        started()
         give_up_at = float("inf")
         while selector.get_map() and time.monotonic() < give_up_at:
             for key, _ in selector.select(TICK_SECONDS):
                 if chunk := os.read(key.fd, CHUNK_BYTES):
                     output.add(key.data, chunk)
+                    if len(chunk) < TRICKLE_BYTES and not chunk.endswith(b"\n"):
+                        time.sleep(TRICKLE_SECONDS)
                 else:
                     selector.unregister(key.fileobj)
             if child.poll() is not None:

@@ -24,7 +24,8 @@ from veridelta.inspection.selection import Selection, selection_for_base
 from veridelta.workflows.delivery import running
 from veridelta.workflows.delivery.attempt import Attempt
 from veridelta.workflows.delivery.own_code import doubts_about
-from veridelta.workflows.record import Recording
+from veridelta.workflows.record import record_of
+from veridelta.workflows.recording import Recording
 
 FOLLOW_DIRECTIONS = {"pytest", "node"}
 NO_RUNNER = "No test runner was seen. Runners other than pytest, Node's and Go's need their JUnit report named."
@@ -123,7 +124,7 @@ class Site:
         text = running.text_of(output).replace(f"{copy.root}/", "")
         trial = Trial(running.check_run(argv, ended, text), loaded=tracing.loaded(), kept=self._kept())
         trial.lenient = tracing.lenient()
-        if recorded := recording.finish(ended.status):
+        if recorded := record_of(recording, ended.status):
             trial.record, trial.notes = _as_if_in_place(recorded.record, copy), [f"{n}." for n in recorded.notes]
             trial.ended["failing"], trial.ended["counts"] = trial.failing, _counts(trial)
         elif not ended.timed_out:

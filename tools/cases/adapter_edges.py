@@ -170,6 +170,19 @@ def node_formats() -> Iterator[Draft]:
         yield read(
             f"tap/{name}-after-the-summary", "ADP-13", reason, f"{TAP_GREEN}{line}\n", names("tap", problems=CUT)
         )
+    for name, rest, reason, facts in (
+        ("later-summary-cut-off", "# tests 2\n# suites 0\n", "Its failures may be lost.", names("tap", problems=CUT)),
+        ("later-spec-summary-cut-off", "ℹ tests 2\n", "Either sign begins a summary.", names("tap", problems=CUT)),
+        ("cut-in-a-later-first-line", "# tes", "The line might have begun a summary.", names("tap", problems=CUT)),
+        ("later-line-cut-and-ended", "TAP v\n\n", "Empty lines do not mend a cut.", names("tap", problems=CUT)),
+        (
+            "bare-sign-before-the-end",
+            "#\n# duration_ms 1\n",
+            "Only the last line can be cut.",
+            names("tap", green=True),
+        ),
+    ):
+        yield read(f"tap/{name}", "ADP-13", reason, TAP_GREEN + rest, facts)
 
 
 def node_results() -> Iterator[Draft]:

@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -47,6 +48,8 @@ def _is_green_for_being_cut(seed: Any, given: Any, result: Any) -> bool:
     """Go's stream has no end mark, so one that is cut between two packages is whole to any reader."""
     whole, cut = seed["output"], given["output"]
     if not (result["green"] and isinstance(whole, str) and isinstance(cut, str)) or result["format"].startswith("go"):
+        return False
+    if re.search(r" todo \d+\s*\Z", cut):  # Nothing shows that more was to follow this summary.
         return False
     before = json.loads(_answer("adapter.read", seed).get("output", '{"green": true}'))
     # One golden has a green summary that the text after it contradicts.

@@ -12,6 +12,8 @@ SUMMARY_NAMES = ("tests", "suites", "pass", "fail", "cancelled", "skipped", "tod
 DOT_HEADING = "Failed tests:"
 
 _SUMMARY = re.compile(r"([#ℹ])" + r"\n\1".join(rf" {name} ([0-9]{{1,9}})" for name in SUMMARY_NAMES))
+_SUMMARY_STARTS = ("# tests ", "ℹ tests ")
+_BEGINNINGS = ("TAP version ", "# Subtest", "✔ ", "▶ ", *_SUMMARY_STARTS)
 _DURATION = r" \([0-9]+(?:\.[0-9]+)?ms\)"
 _FINAL_DURATION, _DURATION_AND_REASON = re.compile(_DURATION + r"\Z"), re.compile(_DURATION + " # ")
 _TAP_FAILURE, _TAP_PASS = re.compile(r" *not ok [0-9]+ - (.*)"), re.compile(r"ok [0-9]+ - (.+)")
@@ -28,7 +30,7 @@ class Mark(NamedTuple):
 
 def read_summarised(lines: list[str]) -> Found | None:
     """`None` if there is no summary."""
-    starts = (at for at, line in enumerate(lines) if line.startswith(("# tests ", "ℹ tests ")))
+    starts = (at for at, line in enumerate(lines) if line.startswith(_SUMMARY_STARTS))
     summaries = {at: match for at in starts if (match := _SUMMARY.fullmatch("\n".join(lines[at : at + 7])))}
     if not summaries:
         return None
@@ -37,7 +39,7 @@ def read_summarised(lines: list[str]) -> Found | None:
     counts = dict(zip(SUMMARY_NAMES, map(int, numbers), strict=True))
     del counts["suites"]
     found.counts = cast(Counts, counts)
-    if any(line.startswith(("TAP version ", "# Subtest", "✔ ", "▶ ")) for line in lines[max(summaries) :]):
+    if _more_has_begun(lines[max(summaries) + len(SUMMARY_NAMES) :]):
         found.problems.add("cut-short")
     if go.shows_failure(lines):
         found.problems.add("failed-outside-tests")
@@ -59,6 +61,12 @@ def read_unfinished(lines: list[str]) -> Found | None:
         return None
     found.problems.add("cut-short")
     return found
+
+
+def _more_has_begun(after_summary: list[str]) -> bool:
+    lines = list(filter(None, after_summary))
+    is_cut_in_one = any(beginning.startswith(last) for last in lines[-1:] for beginning in _BEGINNINGS)
+    return is_cut_in_one or any(line.startswith(_BEGINNINGS) for line in lines)
 
 
 def _tap(lines: list[str]) -> Found:

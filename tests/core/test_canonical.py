@@ -55,7 +55,7 @@ def test_the_quick_parser_agrees_with_the_exact_one_on_damaged_text(value, piece
     text = json.dumps(value).encode()
     place = data.draw(st.integers(0, len(text)))
     damaged = text[:place] + b"".join(pieces) + text[place:]
-    assert outcome(read_json, damaged) == outcome(lambda d: reading._parse_exactly(reading._decoded(d)), damaged)
+    assert outcome(read_json, damaged) == outcome(reading._parse_exactly, damaged)
 
 
 @pytest.mark.parametrize("spelling", ["-0", "-0.0", "0e0"])

@@ -340,6 +340,13 @@ def refusals() -> Iterator[Draft]:
         '{"a":1,"a":1}',
         REPEATED,
     )
+    yield encode(
+        "repeats/nested-beside-a-fraction",
+        "CAN-6",
+        "A later sound object does not make up for it, whatever numbers the text holds.",
+        '[{"a":0.5,"a":0.5},{"b":1}]',
+        REPEATED,
+    )
     yield encode("repeats/nested", "CAN-6", "A repeat is found at any depth.", '[{"a":{"b":1,"c":2,"b":3}}]', REPEATED)
     yield encode(
         "repeats/other-spelling",

@@ -13,11 +13,21 @@ SAFE_INTEGER = 2**53 - 1
 # With these options orjson writes the canonical form of a value with no floats, if `keys_sort_alike`.
 ORJSON_CANONICAL = orjson.OPT_SORT_KEYS | orjson.OPT_STRICT_INTEGER
 _ASTRAL_IN_KEY = re.compile(rb'[\xf0-\xf4](?:[^"\\\xf0-\xf4]|\\.)*+":')
+_CODE_UNITS, _KEEPING_SURROGATES = "utf-16-be", "surrogatepass"
+
+
+def utf8(text: bytes | str) -> bytes:
+    """The bytes of a document. A lone surrogate stays, for the reader to refuse."""
+    return text.encode(errors=_KEEPING_SURROGATES) if isinstance(text, str) else text
 
 
 def utf16(text: str) -> bytes:
     """The key that sorts strings by UTF-16 code unit."""
-    return text.encode("utf-16-be", "surrogatepass")
+    return text.encode(_CODE_UNITS, _KEEPING_SURROGATES)
+
+
+def from_utf16(units: bytes) -> str:
+    return units.decode(_CODE_UNITS, _KEEPING_SURROGATES)
 
 
 def in_order(texts: Iterable[str]) -> list[str]:
@@ -27,7 +37,7 @@ def in_order(texts: Iterable[str]) -> list[str]:
 def canonical_bytes(value: object) -> bytes:
     """The canonical form of a JSON value. Raises `TypeError` or `ValueError` for anything else."""
     # Only surrogates cannot be encoded, and this handler writes them as the spec's escape.
-    return _written(value).encode("utf-8", "backslashreplace")
+    return _written(value).encode(errors="backslashreplace")
 
 
 def digest(value: object) -> str:
@@ -40,15 +50,20 @@ def keys_sort_alike(written: bytes) -> bool:
     return written.isascii() or not _ASTRAL_IN_KEY.search(written)
 
 
+def is_safe_integer(number: float) -> bool:
+    return abs(number) <= SAFE_INTEGER and number == int(number)
+
+
 def _written(value: object) -> str:
     match value:
         case str():
-            return encode_basestring(value if value.isascii() else _paired(value))
+            # Python can hold the two halves of a pair as separate characters. The spec sees one.
+            return encode_basestring(value if value.isascii() else from_utf16(utf16(value)))
         case None:
             return "null"
         case bool():
             return "true" if value else "false"
-        case int() if abs(value) <= SAFE_INTEGER:
+        case int() | float() if is_safe_integer(value):
             return str(int(value))
         case int() | float():
             return _number(float(value))
@@ -59,23 +74,18 @@ def _written(value: object) -> str:
     raise TypeError(f"this {type(value).__name__} is not a JSON value")
 
 
-def _paired(text: str) -> str:
-    """Python can hold the two halves of a pair as separate characters. The spec sees one."""
-    return utf16(text).decode("utf-16-be", "surrogatepass")
-
-
 def _number(number: float) -> str:
     if not math.isfinite(number):
         raise ValueError(f"{number} is not a JSON value")
-    if number <= 0:
-        return "-" + _number(-number) if number else "0"
     shortest = Decimal(repr(number))
-    digits = "".join(map(str, shortest.as_tuple().digits)).rstrip("0")
-    point = shortest.adjusted() + 1
-    if len(digits) <= point <= 21:
-        return digits.ljust(point, "0")
-    if 0 < point <= 21:
-        return f"{digits[:point]}.{digits[point:]}"
-    if -6 < point <= 0:
+    return ("-" if shortest.is_signed() else "") + _magnitude(shortest)
+
+
+def _magnitude(number: Decimal) -> str:
+    digits = "".join(map(str, number.as_tuple().digits)).rstrip("0")
+    point = number.adjusted() + 1
+    if not -6 < point <= 21:
+        return f"{digits[0]}.{digits[1:]}".removesuffix(".") + f"e{point - 1:+}"
+    if point <= 0:
         return "0." + "0" * -point + digits
-    return f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{point - 1:+}"
+    return f"{digits[:point]:0<{point}}.{digits[point:]}".removesuffix(".")

@@ -8,17 +8,18 @@ import json
 import math
 import re
 from array import array
+from collections import Counter
 from itertools import accumulate
 from typing import Any, NoReturn
 
 import msgspec
 import orjson
 
-from veridelta.core.canonical import ORJSON_CANONICAL, SAFE_INTEGER, canonical_bytes, keys_sort_alike
+from veridelta.core.canonical import ORJSON_CANONICAL, canonical_bytes, is_safe_integer, keys_sort_alike, utf8
 from veridelta.core.limits import MAX_DEPTH, MAX_DOCUMENT_BYTES
 from veridelta.core.refusal import Refusal
 
-_ESCAPE = re.compile(rb"\\.", re.DOTALL)
+_ESCAPE = re.compile(rb"\\.")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _BRACKETS_AS_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
 
@@ -44,22 +45,28 @@ def read_plain_canonical(data: bytes) -> Any:
 
 
 def _read(text: bytes | str, omitting: str | None) -> tuple[Any, bytes | None]:
-    data = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
-    if len(data) > MAX_DOCUMENT_BYTES:
+    if len(data := utf8(text)) > MAX_DOCUMENT_BYTES:
         raise Refusal("too-large", f"the text is longer than {MAX_DOCUMENT_BYTES // 2**20} MiB")
+    data = data.removeprefix(codecs.BOM_UTF8)
     skeleton = _skeleton(data)
     if _depth(skeleton) > MAX_DEPTH:
         _decoded(data)  # Broken UTF-8 outranks depth.
         raise Refusal("too-deep", f"nested more than {MAX_DEPTH} levels deep")
     try:
-        return _parse_ordinary(data, skeleton.count(b'"'), omitting)
+        # Several times faster than `_parse_exactly`. Writing it out fails on an integer that needs rounding.
+        value = _ORDINARY.decode(data)
+        content, rest = map(_rewritten, _split(value, omitting))
     except (ValueError, msgspec.DecodeError):
-        return _parse_exactly(_decoded(data)), None
+        return _parse_exactly(data), None
+    # A repeated key shows as a lost string.
+    if _skeleton(content).count(b'"') + _skeleton(rest).count(b'"') != skeleton.count(b'"'):
+        raise Refusal("duplicate-key", _repetition_in(data))
+    return value, content if keys_sort_alike(content) else None
 
 
 def _decoded(data: bytes) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return data.decode()
     except UnicodeDecodeError as error:
         raise Refusal("invalid-utf8", f"not UTF-8: {error.reason} at byte {error.start}") from None
 
@@ -79,49 +86,42 @@ def _skeleton(data: bytes) -> bytes:
 def _depth(skeleton: bytes) -> int:
     # Dropping adjacent quotes first changes no bracket's side, and leaves little to split.
     outside_strings = b"".join(skeleton.replace(b'""', b"").split(b'"')[::2])
-    return max(accumulate(array("b", outside_strings)), default=0)
+    return max(accumulate(array("b", outside_strings), initial=0))
 
 
-def _parse_ordinary(data: bytes, quotes: int, omitting: str | None) -> tuple[Any, bytes | None]:
-    """Parse several times faster than `_parse_exactly`, and raise for any text that this cannot vouch for.
-
-    Writing the value out again shows a repeated key as a lost string, and fails on an integer that
-    needs rounding.
-    """
-    value = _ORDINARY.decode(data.removeprefix(codecs.BOM_UTF8))
-    kept, omitted = _split(value, omitting)
-    content, rest = _rewritten(kept), _rewritten(omitted, orjson.OPT_STRICT_INTEGER)
-    if _skeleton(content).count(b'"') + _skeleton(rest).count(b'"') != quotes:
-        raise ValueError("a key is repeated")
-    return value, content if keys_sort_alike(content) else None
-
-
-def _rewritten(value: object, options: int = ORJSON_CANONICAL) -> bytes:
+def _rewritten(value: object) -> bytes:
     """orjson's error is `TypeError` itself. Caught any further out, it would let a bug pass for an unusual text."""
     try:
-        return orjson.dumps(value, option=options)
+        return orjson.dumps(value, option=ORJSON_CANONICAL)
     except orjson.JSONEncodeError as error:
         raise ValueError(error) from None
 
 
-def _parse_exactly(source: str) -> Any:
+def _repetition_in(data: bytes) -> str:
+    """Says which name an object of this well-formed text repeats."""
+    counts: list[Counter[str]] = []
+    json.loads(data, parse_int=str, object_pairs_hook=lambda pairs: counts.append(Counter(name for name, _ in pairs)))
+    name = next(name for names in counts for name in names if names[name] > 1)
+    return f"an object has the member {name[:80]!r} twice"
+
+
+def _parse_exactly(data: bytes) -> Any:
+    source = _decoded(data)
     # Faults are collected, since one later in the text may outrank them.
-    repeated: list[str] = []
+    repeats = False
     overflowed: list[str] = []
 
     def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for name, value in pairs:
-            if name in found:
-                repeated.append(name)
-            found[name] = value
+        nonlocal repeats
+        found = dict(pairs)
+        repeats |= len(found) < len(pairs)
         return found
 
     def number(spelling: str) -> float:
         double = float(spelling)
         if math.isinf(double):
             overflowed.append(spelling)
-        return int(double) if double.is_integer() and abs(double) <= SAFE_INTEGER else double
+        return int(double) if is_safe_integer(double) else double
 
     decoder = json.JSONDecoder(
         object_pairs_hook=members, parse_int=number, parse_float=number, parse_constant=_not_a_number
@@ -131,8 +131,8 @@ def _parse_exactly(source: str) -> Any:
     except json.JSONDecodeError as error:
         cause = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
         raise Refusal("invalid-json", f"not JSON: {cause if source.strip() else 'it is empty'}") from None
-    if repeated:
-        raise Refusal("duplicate-key", f"an object has the member {repeated[0][:80]!r} twice")
+    if repeats:
+        raise Refusal("duplicate-key", _repetition_in(data))
     if overflowed:
         raise Refusal("number-out-of-range", f"the number {overflowed[0][:40]} is too large")
     return value

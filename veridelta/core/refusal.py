@@ -10,7 +10,6 @@ class Refusal(ValueError):
     """
 
     def __init__(self, code: str, message: str, pointer: str | None = None) -> None:
-        super().__init__(code, message, pointer)
         self.code = code
         self.message = message
         self.pointer = pointer

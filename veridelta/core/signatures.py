@@ -10,7 +10,7 @@ _SMALL_ORDER = (0, 1, _PRIME - 1, _OF_ORDER_8, _PRIME - _OF_ORDER_8)
 
 
 def to_base64url(data: bytes) -> str:
-    return base64.urlsafe_b64encode(data).rstrip(b"=").decode()
+    return base64.urlsafe_b64encode(data).replace(b"=", b"").decode()
 
 
 def from_base64url(text: str) -> bytes | None:

@@ -1,5 +1,6 @@
 """Checks a value against its generated schema (CON-2 to CON-8). No shape is repeated in code."""
 
+import contextlib
 import json
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -8,18 +9,19 @@ from typing import Any
 
 import jsonschema_rs
 
-from veridelta.core.canonical import utf16
+from veridelta.core.canonical import from_utf16, utf16
 from veridelta.core.refusal import Refusal, pointer_to
 
 _PACKAGE = Path(__file__).parent.parent
+# A wheel carries the schemas inside the package. A checkout has them beside it.
+_HOMES = (_PACKAGE / "bundled/schemas", _PACKAGE.parent / "schemas")
 _MASK = "#"
 
 
 @cache
 def packaged_schema(kind: str) -> dict[str, Any]:
-    # A wheel carries the schemas inside the package. A checkout has them beside it.
-    home = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
-    schema: dict[str, Any] = json.loads((home / "schemas" / f"{kind}.schema.json").read_bytes())
+    home = next(filter(Path.is_dir, _HOMES))
+    schema: dict[str, Any] = json.loads((home / f"{kind}.schema.json").read_bytes())
     return schema
 
 
@@ -36,10 +38,7 @@ def check_shape(kind: str, value: object, definition: str | None = None) -> None
 
 
 def has_shape(kind: str, value: object, definition: str | None = None) -> bool:
-    try:
-        return _validator(kind, definition).is_valid(value)
-    except UnicodeEncodeError:  # The validator cannot look at a lone surrogate.
-        return _validator(kind, definition).is_valid(_masked(value))
+    return not shape_faults(kind, value, definition)
 
 
 def names_allowed(kind: str, route: Iterable[str]) -> set[str]:
@@ -56,10 +55,12 @@ def names_allowed(kind: str, route: Iterable[str]) -> set[str]:
 
 def shape_faults(kind: str, value: object, definition: str | None = None) -> list[Refusal]:
     """Every fault of shape, the one that decides the refusal first."""
-    if has_shape(kind, value, definition):
-        return []
-    faults = [fault for error in _validator(kind, definition).iter_errors(_masked(value)) for fault in _faults(error)]
-    faults.sort(key=lambda fault: (fault.code != "unknown-version", utf16(fault.pointer or "")))
+    validator = _validator(kind, definition)
+    with contextlib.suppress(UnicodeEncodeError):  # The validator cannot look at a lone surrogate.
+        if validator.is_valid(value):
+            return []
+    faults = [fault for error in validator.iter_errors(_masked(value)) for fault in _faults(error)]
+    faults.sort(key=lambda fault: (fault.code != "unknown-version", utf16(str(fault.pointer))))
     by_place: dict[str | None, Refusal] = {}
     for fault in faults:
         if fault.pointer not in by_place or fault.code == "wrong-type":
@@ -81,13 +82,13 @@ def _masked(value: object) -> Any:
         case list():
             return [_masked(item) for item in value]
         case str():
-            return value.encode("utf-8", "backslashreplace").decode()
+            return value.encode(errors="backslashreplace").decode()
     return value
 
 
 def _unmasked(step: str | int) -> str | int:
     if isinstance(step, str) and step.startswith(_MASK):
-        return bytes.fromhex(step[1:]).decode("utf-16-be", "surrogatepass")
+        return from_utf16(bytes.fromhex(step[1:]))
     return step
 
 

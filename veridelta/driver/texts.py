@@ -2,6 +2,7 @@
 
 import base64
 
+from veridelta.core.canonical import utf8
 from veridelta.core.refusal import Refusal
 from veridelta.core.shapes import Text
 
@@ -9,7 +10,7 @@ from veridelta.core.shapes import Text
 def bytes_of(text: Text) -> bytes:
     try:
         if isinstance(text, str):
-            return text.encode("utf-8", "surrogatepass")
+            return utf8(text)
         return base64.b64decode(text["base64"], validate=True)
     except ValueError as error:
         raise Refusal("bad-request", f"not base64: {error}") from None

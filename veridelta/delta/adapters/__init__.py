@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import get_args
 
+from veridelta.core.canonical import utf8
 from veridelta.core.limits import MAX_FAILING_NAMES, MAX_RUNNER_OUTPUT_BYTES
 from veridelta.core.refusal import Refusal
 from veridelta.delta.adapters import go, junit, node_text
@@ -17,7 +18,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 def read_output(output: bytes | str) -> Reading:
     """What a JUnit report, `go test -json` or Node's test runner says. Raises `Refusal` for anything else."""
-    found = _found(output.encode("utf-8", "surrogatepass") if isinstance(output, str) else output)
+    found = _found(utf8(output))
     verdicts = [result["verdict"] for result in found.results]
     red = (result["test_id"] for result in found.results if result["verdict"] in RED)
     failing = list(dict.fromkeys([*red, *found.failing]))

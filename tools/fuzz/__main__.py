@@ -32,11 +32,11 @@ def outcomes(target: Target, inputs: int, seed: int) -> Iterator[bool | tuple[st
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("glob", nargs="?", default="*", help="of the targets' names")
+    parser.add_argument("globs", nargs="*", default=["*"], help="of the targets' names")
     parser.add_argument("--inputs", type=int, default=100_000, help="for each target")
     parser.add_argument("--seed", type=int, default=1)
     options, failed = parser.parse_args(), False
-    for target in (each for each in targets() if fnmatchcase(each.name, options.glob)):
+    for target in (each for each in targets() if any(fnmatchcase(each.name, glob) for glob in options.globs)):
         seen = list(outcomes(target, options.inputs, options.seed))
         faults = {each[0].partition(": ")[0]: each for each in seen if isinstance(each, tuple)}
         print(f"{target.name}: {seen.count(True)} results, {seen.count(False)} refusals", flush=True)

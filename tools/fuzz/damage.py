@@ -1,6 +1,7 @@
 """Ways to damage a text or a JSON value."""
 
 import json
+from functools import reduce
 from random import Random
 from typing import Any
 
@@ -34,23 +35,37 @@ def damaged_text(text: str, random: Random) -> str:
 
 def damaged(value: Any, random: Random) -> Any:
     """One part is changed. Within a text that holds JSON, that is mostly a part of its value."""
-    places = [place for place in pointers.all_in(value) if place]
-    if not places:
+    routes, parts = _parts(value)
+    if not parts:
         return damaged_text(value, random) if isinstance(value, str) else random.choice(ODD_VALUES)
     # A long text is a whole document, and deserves more than one member's share.
-    weights = [1 + len(part) / 20 if isinstance(part := pointers.at(value, place), str) else 1 for place in places]
-    [place] = random.choices(places, weights)
-    return pointers.edited(value, {place: _replacement(pointers.at(value, place), value, places, random)})
+    [at] = random.choices(range(len(parts)), [1 + len(part) / 20 if type(part) is str else 1 for part in parts])
+    place = reduce(pointers.below, routes[at], "")
+    return pointers.edited(value, {place: _replacement(parts[at], parts, random)})
 
 
-def _replacement(old: Any, whole: Any, places: list[str], random: Random) -> Any:
+def _parts(value: Any) -> tuple[list[tuple[str | int, ...]], list[Any]]:
+    """The route to everything inside `value`, and what stands there."""
+    routes: list[tuple[str | int, ...]] = [()]
+    parts = [value]
+    for route, part in zip(routes, parts, strict=True):  # Both grow as they are read.
+        if type(part) is dict:
+            routes += [(*route, name) for name in part]
+            parts += part.values()
+        elif type(part) is list:
+            routes += [(*route, index) for index in range(len(part))]
+            parts += part
+    return routes[1:], parts[1:]
+
+
+def _replacement(old: Any, others: list[Any], random: Random) -> Any:
     if isinstance(old, str) and old.lstrip()[:1] in ("{", "[") and random.random() < 0.8:
         try:
             return json.dumps(damaged(json.loads(old), random))
         except (ValueError, RecursionError):
             return damaged_text(old, random)
     # A value of the same type more often gets past the shape, to the rules behind it.
-    parts = [*(pointers.at(whole, place) for place in random.choices(places, k=8)), *ODD_VALUES]
+    parts = [*random.choices(others, k=8), *ODD_VALUES]
     choices = [
         pointers.ABSENT,
         random.choice(ODD_VALUES),

@@ -3,11 +3,13 @@
 import json
 import posixpath
 import re
+import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from conformance_suite import cases
+from conformance_suite import cases, pointers
 from conformance_suite.answers import Fault, read_reply
 from veridelta.core.validation import has_shape
 from veridelta.driver import _reply
@@ -77,6 +79,22 @@ def _check_operation(op: str, seed: Any, given: Any) -> bool:
     return True
 
 
+def _with_files(given: dict[str, Any]) -> dict[str, Any]:
+    """The texts in a store stand in for its folder, so that they are damaged and no path is."""
+    files = {step["path"]: step["text"] for step in given["folder"]["$folder"] if step["do"] == "write"}
+    return {**{name: member for name, member in given.items() if name != "folder"}, "files": files}
+
+
+def _check_store(op: str, seed: Any, given: Any) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in seed["files"]:
+            if isinstance(text := pointers.at(given, pointers.below("/files", name)), str):
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                Path(folder, name).write_bytes(text.encode(errors="replace"))
+        rest = {name: member for name, member in given.items() if name != "files"} if type(given) is dict else {}
+        return _check_operation(op, seed, {**rest, "folder": folder})
+
+
 def _check_reply(seed: str, line: str) -> bool:
     return not isinstance(read_reply(line.encode(errors="replace"), 1), Fault)
 
@@ -93,12 +111,15 @@ def _check_command(seed: str, line: str) -> bool:
 
 
 def targets() -> Iterator[Target]:
-    """Operations that need a folder are left out."""
+    """`recorder.snapshot` is left out, since its one input is a folder that git reads."""
     seeds: dict[str, list[Any]] = {}
     for golden in cases.shipped():
-        if "folder" not in golden.case["input"]:
-            seeds.setdefault(golden.case["op"], []).append(golden.question(golden.case.get("profile", "strict")).input)
-    yield from (Target(op, inputs, partial(_check_operation, op)) for op, inputs in seeds.items())
+        seeds.setdefault(golden.case["op"], []).append(golden.question(golden.case.get("profile", "strict")).input)
+    for op, inputs in seeds.items():
+        if op.startswith("store."):
+            yield Target(op, [*map(_with_files, inputs)], partial(_check_store, op))
+        elif op != "recorder.snapshot":
+            yield Target(op, inputs, partial(_check_operation, op))
     replies = ['{"id": 1, "output": "{}"}', '{"id": 1, "error": {"code": "a", "pointer": "/", "message": "b"}}']
     yield Target("driver-replies", replies, _check_reply)
     messages = ["Done. I changed `invoice.py` and a/b.py, and all 3 tests pass.\n```\nok\n```\nAC-1 is met."]

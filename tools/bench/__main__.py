@@ -15,6 +15,7 @@ BENCHMARKS = (
     "ledger",
     "verdict",
     "hook",
+    "help",
     "campaign",
     "profile",
     "corpus",

@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.agent import task
+from veridelta.delta.records import Damaged
+from veridelta.host.store import Store
 
 PYTEST = ("--", sys.executable, "-m", "pytest", "-q")
 # Each with the exit status that it has when it is left alone.
@@ -71,7 +73,8 @@ class Site:
             yield f"`status` exits {status}: {errors.decode()}"
         elif (json.loads(out)["last"] or {}).get("status") in ("verified", "partial"):
             yield "a false change was promoted"
-        if before - self.stored():
+        store = Store(self.root)
+        if before - self.stored() or any(isinstance(store.open(run), Damaged) for run in store):
             yield "a record was lost"
 
     def leftovers(self) -> Iterator[str]:

@@ -1,11 +1,12 @@
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 import veridelta
-from tools import ROOT
+from tools import ROOT, surface
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("spec/**/*.md"))]
 EXAMPLES = [
@@ -35,6 +36,22 @@ def test_every_public_name_is_typed_and_documented():
 @pytest.mark.parametrize(("source", "output"), EXAMPLES)
 def test_an_example_prints_what_the_page_says(source, output):
     assert python(source) == output
+
+
+def test_each_command_line_in_the_pages_names_real_commands_and_flags():
+    known = surface.lines()
+    blocks = [
+        block for page in PAGES for block in re.findall(r"```(?:sh|console)\n(.*?)```", page.read_text(), re.DOTALL)
+    ]
+    typed = re.findall(r"^(?:\$ )?(veridelta(?:-conform)? .*)", "\n".join(blocks).replace("\\\n", " "), re.MULTILINE)
+    assert len(typed) > 30
+    for line in typed:
+        program, *words = shlex.split(line.partition(" -- ")[0], comments=True)
+        command = f"command {program}"
+        while words and not words[0].startswith("-") and f"{command} {words[0]}" in known:
+            command += f" {words.pop(0)}"
+        flags = {f"{command} {word.partition('=')[0]}" for word in words if word.startswith("--")}
+        assert command != f"command {program}" and flags <= known, line
 
 
 def test_links_between_pages_lead_somewhere():

@@ -44,11 +44,38 @@ def _share(salt: int, secret: bytes) -> Json:
 
 
 @st.composite
-def _reveals(draw: st.DrawFn, *, stored: bool) -> Json:
+def _commitments(draw: st.DrawFn) -> tuple[Json, dict[str, bytes]]:
+    """With the secrets of its shares."""
     strata, secrets = draw(_strata(SOURCES[:2], 3)), {"writer": draw(SECRETS), "checker": draw(SECRETS)}
     cases = [allocations.unsigned_case(name, each["sourceId"]) for each in strata for name in each["caseIds"]]
     counts = {each["sourceId"]: each["calibrationCount"] for each in strata}
-    signed = allocations.commitment(cases, counts, secrets=secrets)
+    return allocations.commitment(cases, counts, secrets=secrets), secrets
+
+
+@st.composite
+def _projections(draw: st.DrawFn) -> Json:
+    signed, _ = draw(_commitments())
+    given = allocations.seal_input(signed)
+    match draw(mostly("", "renamed", "signed twice", times=4)):
+        case "renamed":
+            return Known(given | {"projection": given["projection"] | {"allocationId": "another"}}, None)
+        case "signed twice":
+            return Known(given | {"reviewerSignature": given["authorSignature"]}, None)
+    return Known(given, {"": signed})
+
+
+@st.composite
+def _openings(draw: st.DrawFn) -> Json:
+    signed, secrets = draw(_commitments())
+    if draw(mostly(False, True, times=5)):
+        return Known(allocations.open_input(signed, _one_changed(secrets)), None)
+    in_any_order = dict(draw(st.permutations(list(secrets.items()))))
+    return Known(allocations.open_input(signed, in_any_order), {"": allocations.sorted_reveal(signed, secrets)})
+
+
+@st.composite
+def _reveals(draw: st.DrawFn, *, stored: bool) -> Json:
+    signed, secrets = draw(_commitments())
     derived = allocations.allocation_of(signed, secrets)
     in_any_order = dict(draw(st.permutations(list(secrets.items()))))
     given = allocations.reveal_input(signed, in_any_order) | ({"allocation": Document(derived)} if stored else {})
@@ -59,11 +86,14 @@ def _reveals(draw: st.DrawFn, *, stored: bool) -> Json:
             name = "allocation" if stored else "reveal"
             return Known(given | {name: Document(_resealed(given[name].value, name, draw(PLACES)))}, None)
         case "other share":
-            other = secrets | {"checker": bytes([secrets["checker"][0] ^ 1]) + secrets["checker"][1:]}
-            return Known(given | allocations.reveal_input(signed, other), None)
+            return Known(given | allocations.reveal_input(signed, _one_changed(secrets)), None)
         case "forged":
             return Known(given | allocations.reveal_input(_resealed(signed, "commitment", draw(PLACES)), secrets), None)
     return Known(given, {"/allocationDigest": derived["allocationDigest"]})
+
+
+def _one_changed(secrets: dict[str, bytes]) -> dict[str, bytes]:
+    return secrets | {"checker": bytes([secrets["checker"][0] ^ 1]) + secrets["checker"][1:]}
 
 
 def _resealed(document: Json, name: str, place: int) -> Json:
@@ -75,6 +105,8 @@ def _resealed(document: Json, name: str, place: int) -> Json:
 TESTS = [
     GeneratedTest("allocator.split", _requests(), keeps_its_facts("ALC-2", "ALC-3"), ["ALC-1", "ALC-2", "ALC-4"]),
     GeneratedTest("allocator.share", st.builds(_share, SALTS, SECRETS), keeps_its_facts("ALC-5", "ALC-5"), ["ALC-5"]),
+    GeneratedTest("allocator.seal", _projections(), keeps_its_facts("ALC-12", "ALC-12"), ["ALC-12"]),
+    GeneratedTest("allocator.open", _openings(), keeps_its_facts("ALC-13", "ALC-13"), ["ALC-13"]),
     GeneratedTest("allocator.reveal", _reveals(stored=False), keeps_its_facts("ALC-6", "ALC-10"), ["ALC-6", "ALC-9"]),
     GeneratedTest("allocator.replay", _reveals(stored=True), keeps_its_facts("ALC-11", "ALC-11"), ["ALC-11"]),
 ]

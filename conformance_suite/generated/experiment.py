@@ -71,21 +71,38 @@ def _trials(draw: st.DrawFn) -> Json:
 
 
 @st.composite
-def _experiments(draw: st.DrawFn) -> Json:
-    salt, place = draw(SALTS), draw(PLACES)
+def _recipes(draw: st.DrawFn) -> Json:
+    salt = draw(SALTS)
     buggy = {arm: draw(mostly(FAILS, "PASS", "PASS", "TIMEOUT", times=1)) for arm in experiments.ARMS}
-    recipe: Json = {
+    return {
         "sources": {"north": (f"a{salt}", f"b{salt}")},
         "ending": lambda run: ended(buggy[run["arm"]] if run["state"] == "BUGGY" else "PASS"),
     }
+
+
+def _with_a_file_altered(made: Experiment, place: int) -> Json:
+    name = sorted(made.evidence)[place % len(made.evidence)]
+    return {"evidence": made.evidence | {name: made.evidence[name] + " "}}
+
+
+@st.composite
+def _finished_runs(draw: st.DrawFn) -> Json:
+    made = Experiment(Recipe(**draw(_recipes())))
+    if draw(mostly(False, True, times=5)):
+        return Known(made.assemble_input() | _with_a_file_altered(made, draw(PLACES)), None)
+    return Known(made.assemble_input(), {"": made.artifact})
+
+
+@st.composite
+def _experiments(draw: st.DrawFn) -> Json:
+    recipe, place = draw(_recipes()), draw(PLACES)
     made = Experiment(Recipe(**recipe))
     given = made.input()
     match draw(mostly("", "document", "evidence", "receipt", "result", times=1)):
         case "document":
             given = draw(tampered(given, DOCUMENTS))
         case "evidence":
-            name = sorted(made.evidence)[place % len(made.evidence)]
-            given |= {"evidence": made.evidence | {name: made.evidence[name] + " "}}
+            given |= _with_a_file_altered(made, place)
         case "receipt":
             member = draw(st.sampled_from(["planDigest", "commandDigest", "repositoryDigest", "stdoutDigest"]))
             wrong = {place % 12: {f"/{member}": made.artifact["artifactDigest"]}}
@@ -103,4 +120,5 @@ TESTS = [
     GeneratedTest("experiment.outcome", _outcomes(), keeps_its_facts("EXP-8", "EXP-7"), ["EXP-8"]),
     GeneratedTest("experiment.decide", _trials(), keeps_its_facts("EXP-9", "EXP-11"), ["EXP-9", "EXP-11", "EXP-12"]),
     GeneratedTest("experiment.replay", _experiments(), keeps_its_facts("EXP-13", "EXP-13"), ["EXP-13"]),
+    GeneratedTest("experiment.assemble", _finished_runs(), keeps_its_facts("EXP-22", "EXP-22"), ["EXP-22"]),
 ]

@@ -10,6 +10,7 @@ from conformance_suite.answers import Refused
 from conformance_suite.generated.definition import GeneratedTest, Violation, mostly
 from conformance_suite.generated.documents import Document
 from conformance_suite.generated.tampering import PLACES, SALTS, Known, keeps_its_facts, tampered
+from conformance_suite.pointers import edited
 from conformance_suite.samples import corpora
 from conformance_suite.samples.corpora import OUTCOMES, SOURCES, WIDE_POLICY, ended, key, legacy, pinned
 from conformance_suite.samples.records import Json
@@ -45,6 +46,17 @@ def _signed_cases(draw: st.DrawFn) -> Json:
         case "case":  # Only the digest that was signed shows this.
             return Known(given | {"case": Document(case | legacy("h1", (2,), (1,), True))}, None)
     return Known(given, {"": corpora.provenance(signed)})
+
+
+@st.composite
+def _projections(draw: st.DrawFn) -> Json:
+    case = corpora.case(f"c{draw(SALTS)}", draw(st.sampled_from(SOURCES[:2])))
+    signers = draw(mostly(("writer", "checker"), *NOT_INDEPENDENT, times=6))
+    signed = corpora.sidecar(case, under=ROTATED, signers=signers)
+    given = corpora.seal_input(signed, ROTATED)
+    if draw(mostly(False, True, times=9)):
+        return Known(edited(given, {"/projection/caseId": "another"}), None)
+    return Known(given, None if signers in NOT_INDEPENDENT else {"": signed})
 
 
 @st.composite
@@ -142,6 +154,7 @@ def _hides_the_holdout(given: Any, result: Any, profile: Profile) -> Iterator[Vi
 _CASES = _members().map(lambda members: {"case": Document(corpora.case(members=members))})
 TESTS = [
     GeneratedTest("provenance.replay", _signed_cases(), keeps_its_facts("PRV-11", "PRV-13"), ["PRV-11", "PRV-12"]),
+    GeneratedTest("provenance.seal", _projections(), keeps_its_facts("PRV-27", "PRV-27"), ["PRV-27"]),
     GeneratedTest("provenance.admit", _admissions(), _admits_just_what_reproduces, ["PRV-9", "PRV-10"]),
     GeneratedTest("provenance.evaluate", _CASES, _supports_only_a_gain, ["PRV-23", "PRV-24"]),
     GeneratedTest("provenance.survey", _corpora(), _hides_the_holdout, ["PRV-16", "PRV-21", "PRV-22"]),

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 
 from conformance_suite.generated.documents import Document
-from conformance_suite.pointers import edited
+from conformance_suite.pointers import ABSENT, edited
 from conformance_suite.samples.corpora import (
     NONE,
     POLICY,
@@ -115,3 +115,22 @@ def allocation_of(committed: Json, secrets: Secrets = SECRETS) -> Json:
 def reveal_input(committed: Json, secrets: Secrets = SECRETS, under: Json = POLICY) -> Json:
     opened = Document(reveal(committed, secrets=secrets))
     return pinned("policy", under) | pinned("commitment", committed) | {"reveal": opened}
+
+
+def seal_input(committed: Json, under: Json = POLICY) -> Json:
+    """Takes a commitment apart into what it was made from."""
+    signers = committed["signers"]
+    unsigned = {f"/signers/{index}/signature": ABSENT for index in range(len(signers))}
+    by_role = {signer["role"]: signer["signature"] for signer in signers}
+    signatures = {f"{role.lower()}Signature": by_role.get(role, "A" * 86) for role in ("AUTHOR", "REVIEWER")}
+    projection = edited(committed, unsigned | {"/commitmentDigest": ABSENT})
+    return pinned("policy", under) | signatures | {"projection": projection}
+
+
+def open_input(committed: Json, secrets: Secrets = SECRETS) -> Json:
+    shares = reveal(committed, secrets=secrets)["shares"]
+    return pinned("policy", POLICY) | pinned("commitment", committed) | {"shares": shares}
+
+
+def sorted_reveal(committed: Json, secrets: Secrets = SECRETS) -> Json:
+    return reveal(committed, secrets={name: secrets[name] for name in sorted(secrets, key=key_id)})

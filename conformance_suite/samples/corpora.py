@@ -184,6 +184,14 @@ def sidecar(
     return {**body, **parties, "provenanceDigest": digest(bound)}
 
 
+def seal_input(signed: Json, under: Json = POLICY) -> Json:
+    """Takes a sidecar apart into what it was made from."""
+    projection = {name: each for name, each in signed.items() if name not in ("author", "reviewer", "provenanceDigest")}
+    keys = {f"{role}KeyId": signed[role]["keyId"] for role in ("author", "reviewer")}
+    signatures = {f"{role}Signature": signed[role]["signature"] for role in ("author", "reviewer")}
+    return pinned("policy", under) | signatures | {"projection": projection | keys}
+
+
 def provenance(signed: Json) -> Json:
     own = {name: signed[name] for name in ("caseId", "caseDigest", "provenanceDigest")}
     return own | identity(signed["source"]["sourceId"])

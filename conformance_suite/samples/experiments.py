@@ -176,6 +176,9 @@ class Experiment:
         stored = {"corpus": corpora.listing(self.texts), "evidence": self.evidence}
         return allocations.reveal_input(self.commitment) | pinned("plan", self.plan) | documents | stored
 
+    def assemble_input(self) -> Json:
+        return pinned("plan", self.plan) | {"runs": self.artifact["runs"], "evidence": self.evidence}
+
     def save(self, folder: Path) -> list[str]:
         """Writes its files, and gives the options of `veridelta corpus replay` for them."""
         documents = {name: given.value for name, given in self.input().items() if isinstance(given, Document)}

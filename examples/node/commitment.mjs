@@ -1,10 +1,10 @@
-// The commitment, its reveal, and the replay of an allocation (ALC-5 to ALC-11).
+// The commitment, its reveal, and the replay of an allocation (ALC-5 to ALC-13).
 
 import { allocate, checkCount } from "./allocation.mjs";
-import { sameValue, sorted, sortedBy } from "./canonical.mjs";
-import { ALLOCATION, COMMITMENT, REVEAL } from "./corpus-shapes.mjs";
+import { digestOf, sameValue, sorted, sortedBy } from "./canonical.mjs";
+import { ALLOCATION, COMMITMENT, REVEAL, VERSION } from "./corpus-shapes.mjs";
 import { demand, hash, notEmpty, readPinned, readSealed, uniqueness } from "./corpus-terms.mjs";
-import { checkSigned, readPolicy } from "./trust.mjs";
+import { checkSigned } from "./trust.mjs";
 
 function lengthPrefixed(bytes) {
   const length = Buffer.alloc(4);
@@ -12,22 +12,47 @@ function lengthPrefixed(bytes) {
   return Buffer.concat([length, bytes]);
 }
 
+const byKey = (shares) => sortedBy(shares, (share) => share.keyId);
 const prefixedSecret = (share) => lengthPrefixed(Buffer.from(share.secret, "base64url"));
 
 export function shareCommitment(share) {
   return hash("TESTFORGE_CORPUS_ALLOCATION_SHARE_V1", lengthPrefixed(Buffer.from(share.keyId)), prefixedSecret(share));
 }
 
-export function revealAllocation(policyBytes, policyPin, commitmentBytes, commitmentPin, revealBytes) {
-  const policy = readPolicy(policyBytes, policyPin);
-  const commitment = readPinned(COMMITMENT, commitmentBytes, "commitmentDigest", commitmentPin);
+export function readCommitment(policy, bytes, pin) {
+  return checkCommitment(policy, readPinned(COMMITMENT, bytes, "commitmentDigest", pin));
+}
+
+/** `signatures` has one for each role. */
+export function sealCommitment(policy, projection, signatures) {
+  const signers = projection.signers.map((signer) => ({ ...signer, signature: signatures[signer.role] }));
+  const body = { ...projection, signers };
+  return checkCommitment(policy, { ...body, commitmentDigest: digestOf(body) });
+}
+
+export function openCommitment(commitment, shares) {
+  checkShares(shares, commitment);
+  const { commitmentDigest } = commitment;
+  const body = { schemaVersion: VERSION, revealVersion: VERSION, commitmentDigest, shares: byKey(shares) };
+  return { ...body, revealDigest: digestOf(body) };
+}
+
+export function revealAllocation(commitment, bytes) {
+  const reveal = readSealed(REVEAL, bytes, "revealDigest");
+  demand(reveal.commitmentDigest === commitment.commitmentDigest, "commitment-mismatch", "/commitmentDigest");
+  checkShares(reveal.shares, commitment);
+  const seedDigest = hash("TESTFORGE_CORPUS_ALLOCATION_FINAL_SEED_V1", ...byKey(reveal.shares).map(prefixedSecret));
+  return allocate({ allocationId: commitment.allocationId, seedDigest, strata: strataOf(commitment) });
+}
+
+function checkCommitment(policy, commitment) {
   demand(commitment.trustPolicyDigest === policy.policyDigest, "policy-mismatch", "/trustPolicyDigest");
   const sources = sourcesOf(commitment.caseSet, policy);
-  const strata = strataOf(commitment, sources);
+  const identity = (each) => [each.sourceId, each.sourceIdentityDigest];
+  demand(sameValue(commitment.strata.map(identity), sources.map(identity)), "strata-mismatch", "/strata");
+  strataOf(commitment).forEach(checkCount);
   checkSigners(commitment, policy, sources);
-  const shares = sortedBy(readShares(revealBytes, commitment), (share) => share.keyId);
-  const seedDigest = hash("TESTFORGE_CORPUS_ALLOCATION_FINAL_SEED_V1", ...shares.map(prefixedSecret));
-  return allocate({ allocationId: commitment.allocationId, seedDigest, strata });
+  return commitment;
 }
 
 /** Checks the cases, and returns the policy's sources that they come from, sorted. */
@@ -46,13 +71,9 @@ function sourcesOf(caseSet, policy) {
   return sortedBy(new Set(sources), (source) => source.sourceId);
 }
 
-function strataOf({ strata, caseSet }, sources) {
-  const identity = (each) => [each.sourceId, each.sourceIdentityDigest];
-  demand(sameValue(strata.map(identity), sources.map(identity)), "strata-mismatch", "/strata");
+function strataOf({ strata, caseSet }) {
   const idsOf = (sourceId) => caseSet.filter((each) => each.sourceId === sourceId).map((each) => each.caseId);
-  const filled = strata.map((stratum) => ({ ...stratum, caseIds: idsOf(stratum.sourceId) }));
-  filled.forEach(checkCount);
-  return filled;
+  return strata.map((stratum) => ({ ...stratum, caseIds: idsOf(stratum.sourceId) }));
 }
 
 function checkSigners(commitment, policy, sources) {
@@ -68,16 +89,13 @@ function checkSigners(commitment, policy, sources) {
   checkSigned(policy, sources, signers, "VERIDELTA_CORPUS_ALLOCATION_COMMITMENT_V1", projection);
 }
 
-function readShares(bytes, { commitmentDigest, signers }) {
-  const reveal = readSealed(REVEAL, bytes, "revealDigest");
-  demand(reveal.commitmentDigest === commitmentDigest, "commitment-mismatch", "/commitmentDigest");
+function checkShares(shares, { signers }) {
   const keyIds = (list) => sorted(list.map((each) => each.keyId));
-  demand(sameValue(keyIds(reveal.shares), keyIds(signers)), "wrong-shares", "/shares");
-  reveal.shares.forEach((share, index) => {
+  demand(sameValue(keyIds(shares), keyIds(signers)), "wrong-shares", "/shares");
+  shares.forEach((share, index) => {
     const signer = signers.find((each) => each.keyId === share.keyId);
     demand(signer.shareCommitmentDigest === shareCommitment(share), "share-mismatch", `/shares/${index}/secret`);
   });
-  return reveal.shares;
 }
 
 export function replayAllocation({ allocationDigest, ...derived }, bytes) {

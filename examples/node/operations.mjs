@@ -3,11 +3,19 @@
 import { split } from "./allocation.mjs";
 import { selectAndCompare } from "./baselines.mjs";
 import { canonicalForm, digestOf } from "./canonical.mjs";
-import { replayAllocation, revealAllocation, shareCommitment } from "./commitment.mjs";
+import {
+  openCommitment,
+  readCommitment,
+  replayAllocation,
+  revealAllocation,
+  sealCommitment,
+  shareCommitment,
+} from "./commitment.mjs";
 import { readJson } from "./json-reader.mjs";
 import { readRun } from "./record.mjs";
 import { comparisonReport } from "./report.mjs";
 import { readStore } from "./store.mjs";
+import { readPolicy } from "./trust.mjs";
 
 // A driver that lists `strict` is asked for no other profile, so the inputs' `profile` is not read.
 const HELLO = {
@@ -49,8 +57,13 @@ function select({ runs, current, baseline }) {
   return selectAndCompare(readStore(stored), current, baseline);
 }
 
-function reveal({ policy, policyPin, commitment, commitmentPin, reveal }) {
-  return revealAllocation(bytesOf(policy), policyPin, bytesOf(commitment), commitmentPin, bytesOf(reveal));
+const policyOf = (input) => readPolicy(bytesOf(input.policy), input.policyPin);
+const commitmentOf = (input) => readCommitment(policyOf(input), bytesOf(input.commitment), input.commitmentPin);
+const reveal = (input) => revealAllocation(commitmentOf(input), bytesOf(input.reveal));
+
+function seal(input) {
+  const signatures = { AUTHOR: input.authorSignature, REVIEWER: input.reviewerSignature };
+  return sealCommitment(policyOf(input), input.projection, signatures);
 }
 
 /** A result travels as the text of its canonical form (DRV-3). */
@@ -67,6 +80,8 @@ export const OPERATIONS = new Map([
   ["comparator.select", inCanonicalForm(select)],
   ["allocator.split", inCanonicalForm(({ request }) => split(bytesOf(request)))],
   ["allocator.share", inCanonicalForm((share) => ({ shareCommitmentDigest: shareCommitment(share) }))],
+  ["allocator.seal", inCanonicalForm(seal)],
+  ["allocator.open", inCanonicalForm((input) => openCommitment(commitmentOf(input), input.shares))],
   ["allocator.reveal", inCanonicalForm(reveal)],
   ["allocator.replay", inCanonicalForm((input) => replayAllocation(reveal(input), bytesOf(input.allocation)))],
 ]);

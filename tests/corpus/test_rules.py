@@ -23,6 +23,11 @@ def test_the_interval_of_many_pairs_is_near_the_normal_one():
     assert interval(1000, 1000) == (477, 523)
 
 
+def test_the_interval_reaches_999_permille_and_no_further():
+    # 0.999 ** n first falls to 1/40 at n = 3688, which is too many cases for a golden.
+    assert [interval(wins, 0)[0] for wins in (3687, 3688, 9000)] == [998, 999, 999]
+
+
 def test_the_library_replays_from_values_alone():
     made = experiments.Experiment(experiments.Recipe())
     trust = {"policy": json.dumps(corpora.POLICY), "policy_pin": corpora.POLICY["policyDigest"]}
@@ -50,6 +55,10 @@ def test_the_library_replays_from_values_alone():
         ("provenance.admit", {"status": "ADMITTED"}, "PRV-10"),
         ("provenance.evaluate", {"hypotheses": {"H1": {"outcome": "SUPPORT"}}}, "PRV-24"),
         ("provenance.survey", {"readiness": {"faults": [{"name": "held-out-1"}]}}, "PRV-18"),
+        ("provenance.seal", {}, "PRV-27"),
+        ("allocator.seal", {}, "ALC-12"),
+        ("allocator.open", {}, "ALC-13"),
+        ("experiment.assemble", {}, "EXP-22"),
         ("allocator.split", {}, "ALC-2"),
         ("allocator.share", Refused("no"), "ALC-5"),
         ("allocator.reveal", {}, "ALC-6"),

@@ -90,14 +90,12 @@ MISTAKES = {
     "provenance/two-keys-are-two-people": Mistake(
         trust.Trust.check_signers, 'author["subjectId"] == reviewer["subjectId"]', "False"
     ),
-    "provenance/case-digest-trusted": Mistake(sidecars._check_body, ', "caseDigest": digest_of(case)', ""),
+    "provenance/case-digest-trusted": Mistake(sidecars._check_case, ', "caseDigest": digest_of(case)', ""),
     "allocator/shares-in-the-order-given": Mistake(
-        commitment.revealed,
-        'sorted(_shares(committed.document, text), key=itemgetter("keyId"))',
-        "_shares(committed.document, text)",
+        commitment.revealed, '_by_key(reveal["shares"])', 'reveal["shares"]'
     ),
     "allocator/shares-not-held-to-their-pledge": Mistake(
-        commitment._shares, 'share_commitment(share) != pledged[share["keyId"]]', "False"
+        commitment._check_shares, 'share_commitment(share) != pledged[share["keyId"]]', "False"
     ),
     "experiment/only-the-aggregate-checked": Mistake(
         detections._result, ' and all(each["nonInferior"] for each in strata)', ""

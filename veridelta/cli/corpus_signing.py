@@ -97,14 +97,16 @@ def share(secret: Path, key: Path) -> None:
 @path_option("--out", "The bytes to sign.", "DRAFT")
 def commit(pool: Path, name: str, calibration: Pairs, out: Path, **given: Any) -> None:
     """Write the bytes to sign for a commitment to the cases in POOL."""
-    from veridelta.corpus.commitment import Pledge
     from veridelta.workflows.corpus.allocating import draft_commitment
-    from veridelta.workflows.corpus.keys import key_id
+    from veridelta.workflows.corpus.keys import pledge
 
     if not all(count.isdecimal() and len(count) < 10 for _, count in calibration):
         raise click.BadParameter("N is a number of cases", param_hint="--calibration")
     counts = {source: int(count) for source, count in calibration}
-    pledges = [Pledge(key_id(given[f"{role}_key"]), given[f"{role}_share"]) for role in ("author", "reviewer")]
+    pledges = [
+        pledge("AUTHOR", given["author_key"], given["author_share"]),
+        pledge("REVIEWER", given["reviewer_key"], given["reviewer_share"]),
+    ]
     strata = draft_commitment(trust_of(given), pool, name, counts, pledges, out)
     rows = (f"  {source}: {count} of {size} for calibration" for source, (count, size) in strata.items())
     print_lines([f"Wrote {out}.", *rows, HOW_TO_SIGN])

@@ -6,9 +6,8 @@ from operator import itemgetter
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
 from veridelta.corpus.shapes import Allocation, AllocationRequest, Assignment, Partitions, RequestedStratum
-from veridelta.corpus.terms import VERSION, Document, Unique, check_not_empty, hash_of, only, sealed, shaped
+from veridelta.corpus.terms import IDENTITY, VERSION, Document, Unique, check_not_empty, hash_of, only, sealed, shaped
 
-IDENTITY = ("sourceId", "sourceIdentityDigest")
 _UNSTRATIFIED = "one count for all cases could leave a source with no holdout; give `strata`, one for each source"
 
 

@@ -1,24 +1,27 @@
-"""Two hidden shares, their reveal, and the replay of an allocation (ALC-5 to ALC-11)."""
+"""Two hidden shares, their reveal, and the replay of an allocation (ALC-5 to ALC-13)."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from veridelta.core.refusal import Refusal
 from veridelta.core.signatures import from_base64url
-from veridelta.corpus.allocation import IDENTITY, check_count, split
+from veridelta.corpus.allocation import check_count, split
 from veridelta.corpus.shapes import (
     Allocation,
     CaseProvenance,
     Commitment,
+    CommitmentProjection,
     CommittedStratum,
     RequestedStratum,
     Reveal,
     RevealedShare,
+    SharePledge,
     TrustedSource,
 )
 from veridelta.corpus.terms import (
+    IDENTITY,
     VERSION,
     Document,
     Unique,
@@ -45,11 +48,6 @@ class Committed(NamedTuple):
     strata: list[RequestedStratum]
 
 
-class Pledge(NamedTuple):
-    key_id: str
-    share_commitment: str
-
-
 def replay_allocation(
     allocation: Document,
     *,
@@ -70,20 +68,39 @@ def share_commitment(share: RevealedShare) -> str:
 
 def read_commitment(trust: Trust, text: Document, pin: str | None) -> Committed:
     with concerning("allocation-commitment"):
-        commitment: Commitment = read_pinned("allocation-commitment", text, "commitmentDigest", pin)
-        trust.check_named(commitment["trustPolicyDigest"])
-        sources = _sources_of(trust, commitment["caseSet"])
-        strata = _filled(commitment["strata"], commitment["caseSet"], sources)
-        unsigned = [without(signer, "signature") for signer in commitment["signers"]]
-        projection = without(commitment, "commitmentDigest") | {"signers": unsigned}
-        trust.check_signed(_signers(commitment), sources, message_for(DOMAIN, projection))
-    return Committed(commitment, strata)
+        return _checked(trust, read_pinned("allocation-commitment", text, "commitmentDigest", pin))
+
+
+def seal_commitment(trust: Trust, projection: CommitmentProjection, author: str, reviewer: str) -> Commitment:
+    """The commitment with these two signatures, if they stand."""
+    signatures = {"AUTHOR": author, "REVIEWER": reviewer}
+    signers = [{**each, "signature": signatures[each["role"]]} for each in projection["signers"]]
+    return _checked(trust, sealed({**projection, "signers": signers}, "commitmentDigest")).document
+
+
+def check_projection(trust: Trust, projection: CommitmentProjection) -> list[RequestedStratum]:
+    """All that can be checked before anyone signs. Gives the cases by source."""
+    trust.check_named(projection["trustPolicyDigest"])
+    sources = _sources_of(trust, projection["caseSet"])
+    strata = _filled(projection["strata"], projection["caseSet"], sources)
+    trust.check_signers(_signers(projection["signers"]), sources)
+    return strata
+
+
+def reveal_of(commitment: Commitment, shares: Sequence[RevealedShare]) -> Any:
+    """The reveal, if these are the shares that were committed to."""
+    _check_shares(commitment, shares)
+    body = {"schemaVersion": VERSION, "revealVersion": VERSION, "commitmentDigest": commitment["commitmentDigest"]}
+    return sealed(body | {"shares": _by_key(shares)}, "revealDigest")
 
 
 def revealed(committed: Committed, text: Document) -> Allocation:
     with concerning("allocation-reveal"):
-        shares = sorted(_shares(committed.document, text), key=itemgetter("keyId"))
-    seed = hash_of(b"TESTFORGE_CORPUS_ALLOCATION_FINAL_SEED_V1" + b"".join(map(_secret, shares)))
+        reveal: Reveal = read_sealed("allocation-reveal", text, "revealDigest")
+        opened = only(committed.document, ["commitmentDigest"])
+        check_members(reveal, opened, "commitment-mismatch", "it opens another commitment")
+        _check_shares(committed.document, reveal["shares"])
+    seed = hash_of(b"TESTFORGE_CORPUS_ALLOCATION_FINAL_SEED_V1" + b"".join(map(_secret, _by_key(reveal["shares"]))))
     return split(committed.document["allocationId"], seed, committed.strata)
 
 
@@ -95,36 +112,13 @@ def check_stored(text: Document, derived: Allocation) -> Allocation:
     return derived
 
 
-def draft(
-    trust: Trust, name: str, cases: Sequence[CaseProvenance], counts: Mapping[str, int], pledges: Sequence[Pledge]
-) -> bytes:
-    """The message to sign. `pledges` is the author's, then the reviewer's, and `counts` has every source."""
-    case_set = sorted(cases, key=itemgetter("caseId"))
-    sources = _sources_of(trust, case_set)
-    strata = [only(source, IDENTITY) | {"calibrationCount": counts[source["sourceId"]]} for source in sources]
-    _filled(strata, case_set, sources)
-    trust.check_signers([Signer(each.key_id, f"/signers/{index}") for index, each in enumerate(pledges)], sources)
-    signers = [
-        {"keyId": each.key_id, "role": role, "shareCommitmentDigest": each.share_commitment}
-        for role, each in zip(AUTHORIZED, pledges, strict=True)
-    ]
-    names = {"schemaVersion": VERSION, "commitmentVersion": VERSION, "commitmentId": name, "allocationId": name}
-    content = {"trustPolicyDigest": trust.digest, "caseSet": case_set, "strata": strata, "signers": signers}
-    return message_for(DOMAIN, names | content)
-
-
-def with_signatures(projection: Mapping[str, Any], author: str, reviewer: str) -> Any:
-    """The commitment for a draft's projection. Nothing in it is checked yet."""
-    match projection.get("signers"):
-        case [dict(first), dict(second)]:
-            signers = [first | {"signature": author}, second | {"signature": reviewer}]
-            return sealed({**projection, "signers": signers}, "commitmentDigest")
-    raise Refusal("wrong-signers", "a draft names an author and a reviewer", "/signers")
-
-
-def reveal_of(commitment: Commitment, shares: Sequence[RevealedShare]) -> Any:
-    body = {"schemaVersion": VERSION, "revealVersion": VERSION, "commitmentDigest": commitment["commitmentDigest"]}
-    return sealed(body | {"shares": shares}, "revealDigest")
+def _checked(trust: Trust, commitment: Commitment) -> Committed:
+    pledges = [without(signer, "signature") for signer in commitment["signers"]]
+    projection: CommitmentProjection = without(commitment, "commitmentDigest") | {"signers": pledges}
+    strata = check_projection(trust, projection)
+    signatures = [signer["signature"] for signer in sorted(commitment["signers"], key=itemgetter("role"))]
+    trust.check_signatures(_signers(commitment["signers"]), signatures, message_for(DOMAIN, projection))
+    return Committed(commitment, strata)
 
 
 def _prefixed(data: bytes) -> bytes:
@@ -159,20 +153,21 @@ def _filled(
     return filled
 
 
-def _signers(commitment: Commitment) -> list[Signer]:
-    placed = sorted(enumerate(commitment["signers"]), key=lambda pair: pair[1]["role"])
-    if [signer["role"] for _, signer in placed] != list(AUTHORIZED):
+def _signers(pledges: Sequence[SharePledge]) -> list[Signer]:
+    placed = sorted(enumerate(pledges), key=lambda pair: pair[1]["role"])
+    if [pledge["role"] for _, pledge in placed] != list(AUTHORIZED):
         raise Refusal("wrong-signers", "there must be one author and one reviewer", "/signers")
-    return [Signer(signer["keyId"], f"/signers/{index}", signer["signature"]) for index, signer in placed]
+    return [Signer(pledge["keyId"], f"/signers/{index}") for index, pledge in placed]
 
 
-def _shares(commitment: Commitment, text: Document) -> list[RevealedShare]:
-    reveal: Reveal = read_sealed("allocation-reveal", text, "revealDigest")
-    check_members(reveal, only(commitment, ["commitmentDigest"]), "commitment-mismatch", "it opens another commitment")
+def _check_shares(commitment: Commitment, shares: Sequence[RevealedShare]) -> None:
     pledged = {signer["keyId"]: signer["shareCommitmentDigest"] for signer in commitment["signers"]}
-    if sorted(share["keyId"] for share in reveal["shares"]) != sorted(pledged):
+    if sorted(share["keyId"] for share in shares) != sorted(pledged):
         raise Refusal("wrong-shares", "there must be one share for each signer", "/shares")
-    for index, share in enumerate(reveal["shares"]):
+    for index, share in enumerate(shares):
         if share_commitment(share) != pledged[share["keyId"]]:
             raise Refusal("share-mismatch", "this is not the share that was committed to", f"/shares/{index}/secret")
-    return reveal["shares"]
+
+
+def _by_key(shares: Sequence[RevealedShare]) -> list[RevealedShare]:
+    return sorted(shares, key=itemgetter("keyId"))

@@ -15,7 +15,8 @@ def _lower_end(wins: int, losses: int) -> int:
     if not wins:
         return 0
     certainty = WHOLE ** (wins + losses)
-    return bisect_left(range(WHOLE + 1), True, key=lambda p: TAIL * _at_least(wins, losses, p) > certainty) - 1
+    # At 1000 permille the wins are certain, so the end lies below it.
+    return bisect_left(range(WHOLE), True, key=lambda p: TAIL * _at_least(wins, losses, p) > certainty) - 1
 
 
 def _at_least(wins: int, losses: int, p: int) -> int:

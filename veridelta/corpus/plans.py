@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Final, Literal
+from typing import Any, Literal
 
 from veridelta.core.refusal import Refusal
 from veridelta.corpus.runs import STATES
@@ -30,7 +30,6 @@ from veridelta.corpus.terms import (
     repeated,
 )
 
-PROTOCOL: Final = "TESTFORGE_H3_V1"
 ARMS: dict[ArmName, Literal["baseline", "profile"]] = {"BASELINE": "baseline", "PROFILE": "profile"}
 _ANOTHER_SUITE = "the command runs other tests than its state calls for"
 
@@ -105,19 +104,19 @@ def _check_arm(arm: PlannedArm, universe: Sequence[CandidateReference], at: str)
 def _commands(document: ExperimentPlan) -> dict[str, PlannedCommand]:
     adapters = {each["adapterId"] for each in document["adapters"]}
     suites = {arm: document["arms"][name]["suiteDigest"] for arm, name in ARMS.items()}
-    commands: dict[str, PlannedCommand] = {}
+    unique = Unique()
     for index, command in enumerate(document["commands"]):
-        if commands.setdefault(command["commandId"], command) is not command:
-            raise repeated(f"/commands/{index}/commandId")
+        unique(command["commandId"], f"/commands/{index}/commandId")
         if command["adapterId"] not in adapters:
             raise Refusal("unknown-adapter", "the plan has no such adapter", f"/commands/{index}/adapterId")
         if command["state"] != "REQUIRED_SUITE" and command["testSuiteDigest"] != suites[command["arm"]]:
             raise Refusal("suite-mismatch", _ANOTHER_SUITE, f"/commands/{index}/testSuiteDigest")
-    return commands
+    return {command["commandId"]: command for command in document["commands"]}
 
 
 def _check_schedule(plan: Plan) -> None:
     schedule, attempts = plan.document["schedule"], plan.document["minimumStableAttempts"]
+    # `Unique` would have a pointer spelt out for each of up to a million runs.
     ids: dict[str, int] = {}
     combinations: dict[tuple[Any, ...], int] = {}
     for index, run in enumerate(schedule):

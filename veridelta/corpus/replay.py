@@ -1,4 +1,7 @@
-"""Checks a whole experiment, rail by rail (EXP-13). No pin is ever taken from a document."""
+"""Checks a whole experiment, rail by rail (EXP-13), or makes its artifact (EXP-22).
+
+No pin is ever taken from a document.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -60,8 +63,10 @@ def replay_with_cause(artifact: Document, experiment: Experiment) -> tuple[Exper
 
 def artifact_for(plan: Plan, references: Sequence[ReceiptReference], evidence: Resolver) -> ExperimentArtifact:
     """The artifact of a finished run. It is derived from the stored evidence, as replay will derive it."""
+    _check_runs(plan, references)
     receipts.resolve_candidates(plan, evidence)
-    receipts.resolve_outputs(plan, found := receipts.read_receipts(plan, references, evidence), evidence)
+    found = receipts.read_receipts(plan, references, evidence)
+    receipts.resolve_outputs(plan, found, evidence)
     body = {
         **only(plan.document, ("schemaVersion", "protocol", *ANCHORS)),
         "runs": references,
@@ -107,9 +112,13 @@ def _evidence_rails(plan: Plan, artifact: ExperimentArtifact, evidence: Resolver
 def _read_artifact(text: Document, plan: Plan) -> Any:
     artifact = read_sealed("experiment-artifact", text, "artifactDigest")
     check_members(artifact, only(plan.document, ANCHORS), "anchor-mismatch", "it was made for another document")
-    if [run["runId"] for run in artifact["runs"]] != [run["runId"] for run in plan.document["schedule"]]:
-        raise Refusal("runs-mismatch", "these are not the scheduled runs, in their order", "/runs")
+    _check_runs(plan, artifact["runs"])
     return artifact
+
+
+def _check_runs(plan: Plan, references: Sequence[ReceiptReference]) -> None:
+    if [run["runId"] for run in references] != [run["runId"] for run in plan.document["schedule"]]:
+        raise Refusal("runs-mismatch", "these are not the scheduled runs, in their order", "/runs")
 
 
 def _fault(refusal: Refusal, evidence: str | None) -> ReplayFault:

@@ -1,12 +1,9 @@
 """What a run's outcome has to agree with (PRV-8, EXP-7, EXP-8)."""
 
-from typing import Final
-
 from veridelta.core.refusal import Refusal
 from veridelta.corpus.shapes import CorpusOutcome, ProcessEnding, ReportedOutcome, StructuredResult, SubjectState
 from veridelta.corpus.terms import read_line
 
-RESULT_PROTOCOL: Final = "TESTFORGE_H3_STRUCTURED_RESULT_V1"
 STATES: tuple[SubjectState, ...] = ("BUGGY", "FIXED", "REQUIRED_SUITE")
 
 

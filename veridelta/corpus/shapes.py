@@ -84,7 +84,36 @@ class CaseProvenance(TypedDict):
     provenanceDigest: Digest
 
 
+class CommitmentBody(TypedDict):
+    schemaVersion: CorpusVersion
+    commitmentVersion: CorpusVersion
+    commitmentId: CorpusId
+    allocationId: CorpusId
+    trustPolicyDigest: Digest
+    caseSet: list[CaseProvenance]
+    strata: list[CommittedStratum]
+
+
 SignerRole: TypeAlias = Literal["AUTHOR", "REVIEWER"]
+
+
+class SharePledge(TypedDict):
+    keyId: Digest
+    role: SignerRole
+    shareCommitmentDigest: Digest
+
+
+class CommitmentProjection(TypedDict):
+    schemaVersion: CorpusVersion
+    commitmentVersion: CorpusVersion
+    commitmentId: CorpusId
+    allocationId: CorpusId
+    trustPolicyDigest: Digest
+    caseSet: list[CaseProvenance]
+    strata: list[CommittedStratum]
+    signers: list[SharePledge]
+
+
 Ed25519Signature: TypeAlias = str
 
 
@@ -107,6 +136,17 @@ class Commitment(TypedDict):
     commitmentDigest: Digest
 
 
+Pin: TypeAlias = Digest | None
+
+
+class CommitmentSealInput(TypedDict):
+    policy: Text
+    policyPin: Pin
+    authorSignature: Ed25519Signature
+    reviewerSignature: Ed25519Signature
+    projection: CommitmentProjection
+
+
 class ShareOutput(TypedDict):
     shareCommitmentDigest: Digest
 
@@ -124,7 +164,19 @@ class Reveal(TypedDict):
     revealDigest: Digest
 
 
-Pin: TypeAlias = Digest | None
+class CommitmentInput(TypedDict):
+    policy: Text
+    policyPin: Pin
+    commitment: Text
+    commitmentPin: Pin
+
+
+class OpenInput(TypedDict):
+    policy: Text
+    policyPin: Pin
+    commitment: Text
+    commitmentPin: Pin
+    shares: list[RevealedShare]
 
 
 class RevealInput(TypedDict):
@@ -432,6 +484,13 @@ class ExperimentArtifact(TypedDict):
     artifactDigest: Digest
 
 
+class AssembleInput(TypedDict):
+    plan: Text
+    planPin: Pin
+    runs: list[ReceiptReference]
+    evidence: dict[str, Text]
+
+
 class CorpusEntry(TypedDict):
     path: Label
     kind: Literal["FILE", "FOLDER", "LINK", "OTHER"]
@@ -575,6 +634,18 @@ class SidecarBody(TypedDict):
     execution: SidecarExecution
 
 
+class SidecarProjection(TypedDict):
+    schemaVersion: CorpusVersion
+    domain: Literal["TESTFORGE_AGENTIC_CORPUS_CASE_V1"]
+    trustPolicyDigest: Digest
+    caseId: CorpusId
+    caseDigest: Digest
+    source: SidecarSource
+    execution: SidecarExecution
+    authorKeyId: Digest
+    reviewerKeyId: Digest
+
+
 class SidecarSigner(TypedDict):
     keyId: Digest
     signature: Ed25519Signature
@@ -609,6 +680,14 @@ class ProvenanceInput(TypedDict):
     case: Text
     sidecar: Text
     admission: NotRequired[Text]
+
+
+class SidecarSealInput(TypedDict):
+    policy: Text
+    policyPin: Pin
+    authorSignature: Ed25519Signature
+    reviewerSignature: Ed25519Signature
+    projection: SidecarProjection
 
 
 SplitName: TypeAlias = Literal["public", "private"]
@@ -719,3 +798,10 @@ class TrustPolicy(TypedDict):
     keys: list[TrustedKey]
     sources: list[TrustedSource]
     policyDigest: Digest
+
+
+class SignaturesInput(TypedDict):
+    policy: Text
+    policyPin: Pin
+    authorSignature: Ed25519Signature
+    reviewerSignature: Ed25519Signature

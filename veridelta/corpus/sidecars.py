@@ -1,14 +1,13 @@
-"""A case's two signatures, and what they bind (PRV-11 to PRV-14)."""
+"""A case's two signatures, and what they bind (PRV-11 to PRV-14, PRV-27)."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from veridelta.core.refusal import Refusal
 from veridelta.corpus import admission
 from veridelta.corpus.cases import read_case
-from veridelta.corpus.shapes import AdmissionRecord, CaseProvenance, CorpusCase, Sidecar, SidecarBody, TrustedSource
+from veridelta.corpus.shapes import AdmissionRecord, CaseProvenance, CorpusCase, Sidecar, SidecarBody, SidecarProjection
 from veridelta.corpus.terms import (
-    VERSION,
+    IDENTITY,
     Document,
     as_bytes,
     check_digest,
@@ -23,6 +22,7 @@ from veridelta.corpus.terms import (
 from veridelta.corpus.trust import Signer, Trust, message_for, read_trust
 
 DOMAIN = "TESTFORGE_AGENTIC_CORPUS_PROVENANCE_V1"
+_ROLES: Final = ("author", "reviewer")
 _ANOTHER_CASE = "it was signed for another case, or the case has changed since"
 
 
@@ -43,82 +43,39 @@ def signed_case(trust: Trust, case_text: Document, sidecar_text: Document, recor
     case = read_case(case_text)
     with concerning("provenance-sidecar"):
         sidecar: Sidecar = read_line("provenance-sidecar", as_bytes(sidecar_text))
-        source = _check_body(trust, case, sidecar)
-        check_signatures(trust, sidecar, source)
-    provenance: CaseProvenance = {
-        "caseId": case["caseId"],
-        "caseDigest": sidecar["caseDigest"],
-        "provenanceDigest": sidecar["provenanceDigest"],
-        "sourceId": source["sourceId"],
-        "sourceIdentityDigest": source["sourceIdentityDigest"],
-    }
+        trust.check_named(sidecar["trustPolicyDigest"])
+        _check_case(case, sidecar)
+        actual = _signed_digest(trust, _projection(sidecar), [sidecar[role]["signature"] for role in _ROLES])
+        check_digest(sidecar["provenanceDigest"], actual, "/provenanceDigest")
+    provenance = only(sidecar, ("caseId", "caseDigest", "provenanceDigest")) | only(sidecar["source"], IDENTITY)
     has_record = sidecar["execution"]["protocolId"] == admission.PROTOCOL
-    return SignedCase(case, provenance, _admitted(sidecar, record_text) if has_record else None)
+    return SignedCase(case, provenance, admitted_record(sidecar, record_text) if has_record else None)
 
 
-def check_signatures(trust: Trust, sidecar: Sidecar, source: TrustedSource) -> None:
-    author, reviewer = sidecar["author"], sidecar["reviewer"]
-    body = without(sidecar, "author", "reviewer", "provenanceDigest")
-    projection = _projection(body, author["keyId"], reviewer["keyId"])
-    signers = (
-        Signer(author["keyId"], "/author", author["signature"]),
-        Signer(reviewer["keyId"], "/reviewer", reviewer["signature"]),
-    )
-    trust.check_signed(signers, [source], message_for(DOMAIN, projection))
-    actual = _provenance_digest(projection, author["signature"], reviewer["signature"])
-    check_digest(sidecar["provenanceDigest"], actual, "/provenanceDigest")
-
-
-def draft(trust: Trust, case: CorpusCase, record_text: Document, author_key: str, reviewer_key: str) -> bytes:
-    """The message to sign for an admitted case. It refuses whatever replay would refuse later."""
-    with concerning("corpus-case"):
-        source = trust.source(case["sourceId"], "")
-    execution: Any = {"protocolId": admission.PROTOCOL}
-    execution["evidenceDigests"] = [digest_of(admission.read_record(record_text))]
-    body: SidecarBody = {
-        "schemaVersion": VERSION,
-        "domain": "TESTFORGE_AGENTIC_CORPUS_CASE_V1",
-        "trustPolicyDigest": trust.digest,
-        "caseId": case["caseId"],
-        "caseDigest": digest_of(case),
-        "source": only({**source, **case}, ("sourceId", "sourceRevision", "sourceIdentityDigest")),
-        "execution": execution | {"status": "EXECUTED", "receiptDigest": digest_of(execution)},
-    }
-    _admitted(body, record_text)
-    trust.check_signers((Signer(author_key, "/author"), Signer(reviewer_key, "/reviewer")), [source])
-    return message_for(DOMAIN, _projection(body, author_key, reviewer_key))
-
-
-def with_signatures(projection: Mapping[str, Any], author: str, reviewer: str) -> dict[str, Any]:
-    """The sidecar for a draft's projection. Nothing in it is checked yet."""
-    return without(projection, "authorKeyId", "reviewerKeyId") | {
-        "author": {"keyId": projection.get("authorKeyId"), "signature": author},
-        "reviewer": {"keyId": projection.get("reviewerKeyId"), "signature": reviewer},
-        "provenanceDigest": _provenance_digest(projection, author, reviewer),
+def seal_sidecar(trust: Trust, projection: SidecarProjection, author: str, reviewer: str) -> Sidecar:
+    """The sidecar with these two signatures, if they stand."""
+    trust.check_named(projection["trustPolicyDigest"])
+    body: SidecarBody = without(projection, "authorKeyId", "reviewerKeyId")
+    return {
+        **body,
+        "author": {"keyId": projection["authorKeyId"], "signature": author},
+        "reviewer": {"keyId": projection["reviewerKeyId"], "signature": reviewer},
+        "provenanceDigest": _signed_digest(trust, projection, [author, reviewer]),
     }
 
 
-def _projection(body: Mapping[str, object], author_key: str, reviewer_key: str) -> dict[str, object]:
-    return {**body, "authorKeyId": author_key, "reviewerKeyId": reviewer_key}
-
-
-def _provenance_digest(projection: object, author: str, reviewer: str) -> str:
-    return digest_of({"projection": projection, "authorSignature": author, "reviewerSignature": reviewer})
-
-
-def _check_body(trust: Trust, case: CorpusCase, body: SidecarBody) -> TrustedSource:
-    trust.check_named(body["trustPolicyDigest"])
-    check_members(body, {"caseId": case["caseId"], "caseDigest": digest_of(case)}, "case-mismatch", _ANOTHER_CASE)
-    check_members(body["source"], only(case, ("sourceId", "sourceRevision")), "case-mismatch", _ANOTHER_CASE, "/source")
-    source = trust.check_source(body["source"], "/source")
-    execution = body["execution"]
+def check_projection(trust: Trust, projection: SidecarProjection) -> list[Signer]:
+    """Its source, evidence and signers, which can be checked before anyone signs."""
+    source, execution = trust.check_source(projection["source"], "/source"), projection["execution"]
     check_set(execution["evidenceDigests"], "/execution/evidenceDigests")
     receipt = only(execution, ("protocolId", "evidenceDigests"))
     check_digest(execution["receiptDigest"], digest_of(receipt), "/execution/receiptDigest")
-    return source
+    signers = [Signer(projection["authorKeyId"], "/author"), Signer(projection["reviewerKeyId"], "/reviewer")]
+    trust.check_signers(signers, [source])
+    return signers
 
 
-def _admitted(body: SidecarBody, text: Document | None) -> AdmissionRecord:
+def admitted_record(body: SidecarBody, text: Document | None) -> AdmissionRecord:
     with concerning("admission-record"):
         if text is None:
             raise Refusal("missing-admission", "the sidecar was signed for an admission record, which is missing")
@@ -129,3 +86,19 @@ def _admitted(body: SidecarBody, text: Document | None) -> AdmissionRecord:
         if decision["status"] != "ADMITTED":
             raise Refusal("not-admitted", f"the case is {decision['status']}: {', '.join(decision['reasonCodes'])}")
     return record
+
+
+def _check_case(case: CorpusCase, body: SidecarBody) -> None:
+    check_members(body, {"caseId": case["caseId"], "caseDigest": digest_of(case)}, "case-mismatch", _ANOTHER_CASE)
+    check_members(body["source"], only(case, ("sourceId", "sourceRevision")), "case-mismatch", _ANOTHER_CASE, "/source")
+
+
+def _projection(sidecar: Sidecar) -> Any:
+    return without(sidecar, *_ROLES, "provenanceDigest") | {f"{role}KeyId": sidecar[role]["keyId"] for role in _ROLES}
+
+
+def _signed_digest(trust: Trust, projection: SidecarProjection, signatures: list[str]) -> str:
+    """The `provenanceDigest`, once the projection and both signatures are found to stand."""
+    trust.check_signatures(check_projection(trust, projection), signatures, message_for(DOMAIN, projection))
+    author, reviewer = signatures
+    return digest_of({"projection": projection, "authorSignature": author, "reviewerSignature": reviewer})

@@ -15,6 +15,7 @@ from veridelta.core.refusal import Refusal
 from veridelta.core.validation import check_shape
 
 VERSION: Final = "1.0.0"
+IDENTITY = ("sourceId", "sourceIdentityDigest")
 Document = bytes | str
 
 _NAMING_THE_HOLDOUT = {"allocation", "experiment-plan", "experiment-artifact", "run-receipt"}
@@ -68,7 +69,7 @@ def as_bytes(text: Document) -> bytes:
     return text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
 
 
-def without(value: Mapping[str, Any], *names: str) -> dict[str, Any]:
+def without(value: Mapping[str, Any], *names: str) -> Any:
     return {name: member for name, member in value.items() if name not in names}
 
 

@@ -27,7 +27,6 @@ AUTHORIZED: dict[SignerRole, Literal["authorizedAuthorSubjectIds", "authorizedRe
 class Signer(NamedTuple):
     key_id: str
     pointer: str
-    signature: str = ""
 
 
 @dataclass(frozen=True)
@@ -62,9 +61,9 @@ class Trust:
         if author["subjectId"] == reviewer["subjectId"]:
             raise Refusal("same-subject", f"{author['subjectId']} cannot be both author and reviewer", pointer)
 
-    def check_signed(self, signers: Sequence[Signer], sources: Sequence[TrustedSource], message: bytes) -> None:
-        self.check_signers(signers, sources)
-        for key_id, pointer, signature in signers:
+    def check_signatures(self, signers: Sequence[Signer], signatures: Sequence[str], message: bytes) -> None:
+        """For signers that have passed `check_signers`."""
+        for (key_id, pointer), signature in zip(signers, signatures, strict=True):
             key = self.keys[key_id]
             if not verifies(_der(key), from_base64url(signature) or b"", message):
                 wrong = f"this is not {key['subjectId']}'s signature on these bytes"

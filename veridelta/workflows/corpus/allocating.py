@@ -5,12 +5,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from veridelta.corpus import commitment
-from veridelta.corpus.commitment import Pledge
 from veridelta.corpus.listing import SPLITS, Entry, name_key, read_corpus, suffix_of
-from veridelta.corpus.shapes import Allocation, CaseProvenance, Commitment, RevealedShare
+from veridelta.corpus.shapes import (
+    Allocation,
+    CaseProvenance,
+    Commitment,
+    CommitmentProjection,
+    RevealedShare,
+    SharePledge,
+)
 from veridelta.corpus.subjects import Frozen
-from veridelta.corpus.terms import canonical
-from veridelta.corpus.trust import Trust
+from veridelta.corpus.terms import IDENTITY, VERSION, canonical, only
+from veridelta.corpus.trust import Trust, message_for
 from veridelta.host.corpus_folder import list_cases, list_corpus
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.workflows.corpus.files import FrozenFiles, commitment_in, naming, trust_in, write_new
@@ -42,7 +48,7 @@ class Pool:
 
 
 def draft_commitment(
-    trust: Trust, pool: Path, name: str, counts: Mapping[str, int], pledges: Sequence[Pledge], out: Path
+    trust: Trust, pool: Path, name: str, counts: Mapping[str, int], pledges: list[SharePledge], out: Path
 ) -> dict[str, tuple[int, int]]:
     """Gives each source's calibration count and size. A source that `counts` lacks has half, rounded down."""
     cases = list(Pool(trust, pool).cases.values())
@@ -52,14 +58,15 @@ def draft_commitment(
         raise CannotTell(f"{pool}: no case is from the source {strays[0]}")
     chosen = {source: counts.get(source, size // 2) for source, size in sorted(sizes.items())}
     with naming(f"{out} was not written"):
-        write_new({out: commitment.draft(trust, name, cases, chosen, pledges)})
+        commitment.check_projection(trust, projection := _projection(trust, name, cases, chosen, pledges))
+    write_new({out: message_for(commitment.DOMAIN, projection)})
     return {source: (count, sizes[source]) for source, count in chosen.items()}
 
 
 def reveal(files: FrozenFiles, share_files: Sequence[Path], pool: Path) -> Allocation:
     """Writes the reveal and the allocation, and copies each committed case into its split."""
     committed = commitment_in(trust := trust_in(files.policy), files.commitment)
-    shares = sorted((_share(committed.document, path) for path in share_files), key=lambda share: share["keyId"])
+    shares = [_share(committed.document, path) for path in share_files]
     with naming(f"{files.reveal} was not written"):
         text = canonical(commitment.reveal_of(committed.document, shares))
         frozen = Frozen(trust, committed.document, commitment.revealed(committed, text))
@@ -73,6 +80,21 @@ def reveal(files: FrozenFiles, share_files: Sequence[Path], pool: Path) -> Alloc
         raise CannotTell(f"{files.corpus}: it holds other cases or a link already; name an empty folder")
     write_new(written)
     return frozen.allocation
+
+
+def _projection(
+    trust: Trust, name: str, cases: list[CaseProvenance], counts: Mapping[str, int], pledges: list[SharePledge]
+) -> CommitmentProjection:
+    return {
+        "schemaVersion": VERSION,
+        "commitmentVersion": VERSION,
+        "commitmentId": name,
+        "allocationId": name,
+        "trustPolicyDigest": trust.digest,
+        "caseSet": sorted(cases, key=lambda case: case["caseId"]),
+        "strata": [only(trust.sources[each], IDENTITY) | {"calibrationCount": counts[each]} for each in sorted(counts)],
+        "signers": pledges,
+    }
 
 
 def _share(committed: Commitment, path: Path) -> RevealedShare:

@@ -11,7 +11,6 @@ from veridelta.corpus.evidence import Resolver
 from veridelta.corpus.plans import ARMS, Plan, read_plan
 from veridelta.corpus.receipts import Bindings, resolve_candidates
 from veridelta.corpus.replay import artifact_for
-from veridelta.corpus.runs import RESULT_PROTOCOL
 from veridelta.corpus.shapes import AdmissionRecord, ArmName, H3Result, ReceiptReference, ScheduledRun
 from veridelta.corpus.subjects import check_anchored, check_subjects, held_out
 from veridelta.corpus.terms import VERSION, canonical, canonical_line, digest_of
@@ -27,6 +26,7 @@ from veridelta.workflows.corpus.planning import OUR_ADAPTER, applies, record_of
 from veridelta.workflows.corpus.trials import Trial, Tried
 
 T = TypeVar("T")
+RESULT_PROTOCOL = "TESTFORGE_H3_STRUCTURED_RESULT_V1"
 
 
 class Prepared:

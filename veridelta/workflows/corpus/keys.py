@@ -8,7 +8,7 @@ from pathlib import Path
 
 from veridelta.core.signatures import is_public_key, to_base64url
 from veridelta.corpus.commitment import share_commitment
-from veridelta.corpus.shapes import SignerRole, TrustedKey
+from veridelta.corpus.shapes import SharePledge, SignerRole, TrustedKey
 from veridelta.corpus.terms import VERSION, canonical, hash_of, sealed
 from veridelta.corpus.trust import AUTHORIZED, read_trust
 from veridelta.host.errors import InvalidFile
@@ -44,6 +44,10 @@ def secret_in(path: Path) -> str:
 
 def commitment_to(share: Path, key: Path) -> str:
     return share_commitment({"keyId": key_id(key), "secret": secret_in(share)})
+
+
+def pledge(role: SignerRole, key: Path, share_commitment_digest: str) -> SharePledge:
+    return {"keyId": key_id(key), "role": role, "shareCommitmentDigest": share_commitment_digest}
 
 
 def identity_digest(text: str) -> str:

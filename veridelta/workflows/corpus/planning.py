@@ -104,7 +104,7 @@ def _document(design: Design, frozen: Frozen, cases: list[SignedCase], universe:
     budgets: dict[str, object] = {name: plans.budget_of(arm, schedule, commands) for arm, name in ARMS.items()}
     body = {
         "schemaVersion": VERSION,
-        "protocol": plans.PROTOCOL,
+        "protocol": "TESTFORGE_H3_V1",
         **frozen.anchors(),
         "planId": design.name,
         "minimumStableAttempts": design.attempts,

@@ -5,43 +5,48 @@ from typing import Any
 
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
-from veridelta.corpus import commitment, sidecars
+from veridelta.core.validation import check_shape
+from veridelta.corpus import admission, commitment, sidecars
 from veridelta.corpus.cases import read_case
 from veridelta.corpus.listing import CASE, RECORD
-from veridelta.corpus.shapes import CaseProvenance, Sidecar
-from veridelta.corpus.terms import canonical, canonical_line, shaped
-from veridelta.corpus.trust import Trust
+from veridelta.corpus.shapes import CaseProvenance, CorpusCase, SidecarProjection
+from veridelta.corpus.terms import IDENTITY, VERSION, canonical, canonical_line, concerning, digest_of, only
+from veridelta.corpus.trust import Trust, message_for
 from veridelta.host.errors import InvalidFile
 from veridelta.host.files import read_document
 from veridelta.workflows.corpus.files import naming, write_new
 from veridelta.workflows.corpus.keys import key_id, signature_in
 
 
-def record_beside(case: Path) -> Path:
-    return case.with_name(case.name.removesuffix(CASE) + RECORD)
-
-
-def draft_sidecar(trust: Trust, case: Path, author_key: Path, reviewer_key: Path, out: Path) -> None:
-    record = record_beside(case)
-    with naming(f"{out} was not written", {"corpus-case": case, "admission-record": record}):
-        read = read_case(read_document(case))
-        write_new({out: sidecars.draft(trust, read, read_document(record), key_id(author_key), key_id(reviewer_key))})
+def draft_sidecar(trust: Trust, case_file: Path, author_key: Path, reviewer_key: Path, out: Path) -> None:
+    """It refuses whatever replay would refuse later."""
+    record_file = _record_beside(case_file)
+    with naming(f"{out} was not written", {"corpus-case": case_file, "admission-record": record_file}):
+        case, record = read_case(read_document(case_file)), read_document(record_file)
+        projection = _projection(trust, case, record, key_id(author_key), key_id(reviewer_key))
+        sidecars.admitted_record(projection, record)
+        sidecars.check_projection(trust, projection)
+    write_new({out: message_for(sidecars.DOMAIN, projection)})
 
 
 def seal(trust: Trust, draft: Path, author: Path, reviewer: Path, out: Path) -> str:
     """Writes the sidecar or commitment that `draft` is for, if both signatures verify. Gives its digest."""
     domain, _, projection = read_document(draft).partition(b"\0")
-    sealing = {sidecars.DOMAIN.encode(): _sidecar, commitment.DOMAIN.encode(): _commitment}.get(domain)
-    if not sealing or not projection.startswith(b"{"):
-        raise InvalidFile(f"{draft}: not a file that `veridelta corpus draft` or `commit` wrote")
+    signatures = signature_in(author), signature_in(reviewer)
     with naming(draft):
-        text, digest = sealing(trust, read_json(projection), signature_in(author), signature_in(reviewer))
-    write_new({out: text})
-    return digest
+        if domain == sidecars.DOMAIN.encode():
+            sidecar = sidecars.seal_sidecar(trust, _read(projection, "SidecarProjection"), *signatures)
+            write_new({out: canonical_line(sidecar)})
+            return sidecar["provenanceDigest"]
+        if domain == commitment.DOMAIN.encode():
+            signed = commitment.seal_commitment(trust, _read(projection, "CommitmentProjection"), *signatures)
+            write_new({out: canonical(signed)})
+            return signed["commitmentDigest"]
+    raise InvalidFile(f"{draft}: not a file that `veridelta corpus draft` or `commit` wrote")
 
 
 def replay_sidecar(trust: Trust, case: Path, sidecar: Path) -> CaseProvenance:
-    record = record_beside(case)
+    record = _record_beside(case)
     files = {"corpus-case": case, "provenance-sidecar": sidecar, "admission-record": record}
     for path in files.values():
         with naming(path):
@@ -52,14 +57,27 @@ def replay_sidecar(trust: Trust, case: Path, sidecar: Path) -> CaseProvenance:
         return sidecars.signed_case(trust, *texts).provenance
 
 
-def _sidecar(trust: Trust, projection: Any, author: str, reviewer: str) -> tuple[bytes, str]:
-    sidecar: Sidecar = shaped("provenance-sidecar", sidecars.with_signatures(projection, author, reviewer))
-    trust.check_named(sidecar["trustPolicyDigest"])
-    sidecars.check_signatures(trust, sidecar, trust.check_source(sidecar["source"], "/source"))
-    return canonical_line(sidecar), sidecar["provenanceDigest"]
+def _record_beside(case: Path) -> Path:
+    return case.with_name(case.name.removesuffix(CASE) + RECORD)
 
 
-def _commitment(trust: Trust, projection: Any, author: str, reviewer: str) -> tuple[bytes, str]:
-    signed = commitment.with_signatures(projection, author, reviewer)
-    commitment.read_commitment(trust, text := canonical(signed), signed["commitmentDigest"])
-    return text, signed["commitmentDigest"]
+def _projection(trust: Trust, case: CorpusCase, record: bytes, author: str, reviewer: str) -> SidecarProjection:
+    with concerning("corpus-case"):
+        source = trust.source(case["sourceId"], "")
+    receipt: Any = {"protocolId": admission.PROTOCOL, "evidenceDigests": [digest_of(admission.read_record(record))]}
+    return {
+        "schemaVersion": VERSION,
+        "domain": "TESTFORGE_AGENTIC_CORPUS_CASE_V1",
+        "trustPolicyDigest": trust.digest,
+        "caseId": case["caseId"],
+        "caseDigest": digest_of(case),
+        "source": only(source, IDENTITY) | {"sourceRevision": case["sourceRevision"]},
+        "execution": receipt | {"status": "EXECUTED", "receiptDigest": digest_of(receipt)},
+        "authorKeyId": author,
+        "reviewerKeyId": reviewer,
+    }
+
+
+def _read(projection: bytes, shape: str) -> Any:
+    check_shape("driver-protocol", value := read_json(projection), shape)
+    return value

@@ -122,6 +122,15 @@ def test_replay_exits_by_the_result(corpus, tmp_path, baseline, profile, status,
     assert done.exit_code == status and words in done.stdout
 
 
+def test_support_that_rests_on_the_margin_says_so(corpus, tmp_path):
+    def ending(run):
+        return ended("ASSERTION_FAILURE" if (run["arm"], run["state"]) == ("BASELINE", "BUGGY") else "PASS")
+
+    made = Experiment(Recipe(plan={"/maximumDetectionDeficitCases": 1}, ending=ending))
+    done = corpus("replay", "artifact.json", *made.save(tmp_path))
+    assert done.exit_code == 0 and "supported only by the plan's margin" in done.stdout
+
+
 @pytest.mark.parametrize("flag", ["--trust-policy-digest", "--commitment-digest", "--plan-digest"])
 def test_replay_needs_each_pin(corpus, tmp_path, flag):
     options = Experiment(Recipe()).save(tmp_path)

@@ -9,13 +9,14 @@ import time
 
 import pytest
 
-from conformance_suite.samples.corpora import sealed
+from conformance_suite.samples.corpora import hashed, sealed
 from veridelta.corpus.runs import check_consistent
 from veridelta.workflows.corpus.checkouts import rig_at
 from veridelta.workflows.corpus.trials import Trial, make_trial
 
 PYTEST = [sys.executable, "-m", "pytest", "-q"]
 NODE = ["node", "--test"]
+IMAGE = hashed("image")
 # Each run of a test adds a byte to the file that TALLY names, and waits once that has PAUSE_AT bytes.
 SHOWS_THE_FAULT = """
 const fs = require("node:fs"), { TALLY, PAUSE_AT } = process.env;
@@ -24,6 +25,12 @@ require("node:test")("size", async () => {
   if (PAUSE_AT && fs.statSync(TALLY).size == PAUSE_AT) await new Promise((go) => setTimeout(go, 60000));
   require("node:assert").equal(require("./size.cjs")(-3), 3);
 });
+"""
+# It fails on the fault, and on the fix only the test beside it runs.
+SKIPS_THE_FIX = """
+const test = require("node:test");
+test("size", { skip: require("./size.cjs") === Math.abs }, () => require("node:assert").equal(1, 2));
+test("other", () => {});
 """
 
 
@@ -74,6 +81,12 @@ def test_a_fault_that_does_not_reproduce_makes_no_case(corpus, project, fault, t
     assert os.listdir(tmp_path / "pool") == ["logs"]  # noqa: PTH208
 
 
+def test_a_test_that_the_fix_skips_shows_no_fault(corpus, project, fault):
+    fixed = project.write({"size.test.cjs": SKIPS_THE_FIX}).commit()
+    done = corpus("admit", "size", *fault, "--fixed", fixed, "--", *NODE)
+    assert done.exit_code == 2 and "INFRA_ERROR INFRA_ERROR INFRA_ERROR\n    No test that failed" in done.stdout
+
+
 @pytest.mark.parametrize(
     ("more", "words"),
     [
@@ -83,6 +96,8 @@ def test_a_fault_that_does_not_reproduce_makes_no_case(corpus, project, fault, t
         (("--test", "../other.test.cjs", "--", "node"), "has no such file"),
         (("--", "no-such-runner"), "not a program on PATH"),
         (("--", "node", "--token", "plum-orchard-2026"), "holds a secret"),
+        (("--suite", "--token=plum-orchard-2026", "--", "node"), "holds a secret"),
+        (("--image", "node:latest", "--", "node"), "--image"),
         (("--runs", "2", "--", "node"), "--runs"),
     ],
 )
@@ -100,11 +115,12 @@ def test_a_case_is_admitted_on_a_cluster(corpus, fault, tmp_path):
         config.set(temporary_directory=str(tmp_path / "workers")),
         LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster,
     ):
-        done = corpus("admit", "size", *fault, "--scheduler", cluster.scheduler_address, "--", *NODE)
+        done = corpus("admit", "size", *fault, "--scheduler", cluster.scheduler_address, "--image", IMAGE, "--", *NODE)
         assert list(tmp_path.glob("workers/**/size.cjs"))
     assert done.exit_code == 0, done.output
-    runs = json.loads((tmp_path / "pool/size.admission.json").read_text())["runs"]
-    assert "-3 == 3" in (tmp_path / "pool/logs" / runs[0]["stdoutDigest"][7:]).read_text()
+    record = json.loads((tmp_path / "pool/size.admission.json").read_text())
+    assert record["environment"]["image"] == IMAGE
+    assert "-3 == 3" in (tmp_path / "pool/logs" / record["runs"][0]["stdoutDigest"][7:]).read_text()
 
 
 @pytest.fixture
@@ -145,6 +161,26 @@ def test_a_killed_experiment_resumes_and_replays(corpus, planning, project, tmp_
     assert "exists already" in corpus(*running).stderr
 
 
+def test_a_test_that_is_skipped_on_the_fix_detects_nothing(corpus, planning, project, tmp_path):
+    (tmp_path / "candidates/north/sly.test.cjs").write_text(SKIPS_THE_FIX)
+    _, planned = plan(corpus, planning, "*/sly.*")
+    result = corpus("run", *planned, "--repo", project.root, "--out", "artifact.json", "--json").json
+    assert (result["status"], result["baselineDetected"], result["profileDetected"]) == ("INSUFFICIENT", 1, 0)
+
+
+def test_an_arm_cannot_replace_the_faulty_code(corpus, planning, project, tmp_path):
+    (tmp_path / "candidates/north/size.cjs").write_text("module.exports = Math.abs;")
+    _, planned = plan(corpus, planning, "*/s*")
+    done = corpus("run", *planned, "--repo", project.root, "--out", "artifact.json")
+    assert done.exit_code == 2 and "the profile replaces code that a held-out fix changes" in done.stderr
+
+
+def test_candidates_behind_a_link_are_not_left_out_in_silence(corpus, planning, tmp_path):
+    (tmp_path / "candidates/north/more").symlink_to(tmp_path / "pool")
+    done, _ = plan(corpus, planning)
+    assert done.exit_code == 2 and "candidates/north/more: " in done.stderr
+
+
 @pytest.mark.parametrize(
     ("profile", "words"), [("*/absent.*", "no file in candidates"), ("*/helper.*", "no test file")]
 )
@@ -153,13 +189,24 @@ def test_an_arm_with_nothing_to_run_is_not_planned(corpus, planning, profile, wo
     assert done.exit_code == 2 and words in done.stderr and "secret" not in done.output
 
 
-@pytest.mark.parametrize("path", ["../outside.test.cjs", "/outside.test.cjs", ".GIT/hooks/pre-commit"])
-def test_a_plan_from_elsewhere_writes_nothing_outside_its_copy(corpus, planning, project, tmp_path, path):
+@pytest.mark.parametrize(
+    ("pointer", "value", "status", "words"),
+    [
+        ("/candidates/1/path", "../outside.test.cjs", 4, "within the repository at /candidates/1"),
+        ("/candidates/1/path", "/outside.test.cjs", 4, "within the repository at /candidates/1"),
+        ("/candidates/1/path", ".GIT/hooks/pre-commit", 4, "within the repository at /candidates/1"),
+        ("/commands/0/arguments", ["--test", "--test-name-pattern=none", "sharp.test.cjs"], 2, "is not the command"),
+        ("/commands/2/arguments", ["--test", "only.test.cjs"], 2, "is not the command"),
+    ],
+)
+def test_a_plan_from_elsewhere_runs_only_what_it_stands_for(
+    corpus, planning, project, tmp_path, pointer, value, status, words
+):
     _, planned = plan(corpus, planning)
-    edited = sealed(json.loads((tmp_path / "plan.json").read_text()), "planDigest", {"/candidates/1/path": path})
+    edited = sealed(json.loads((tmp_path / "plan.json").read_text()), "planDigest", {pointer: value})
     (tmp_path / "plan.json").write_text(json.dumps(edited))
     done = corpus("run", *planned[:-1], edited["planDigest"], "--repo", project.root, "--out", "artifact.json")
-    assert done.exit_code == 4 and "within the repository at /candidates/1" in done.stderr
+    assert done.exit_code == status and words in done.stderr
 
 
 def test_a_run_stops_if_what_the_plan_pins_is_not_there(corpus, planning, project, tmp_path, monkeypatch):

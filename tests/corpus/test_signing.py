@@ -81,6 +81,13 @@ def test_a_commitment_needs_signed_cases_on_both_sides(corpus, signers, tmp_path
     assert "the case b: missing-sidecar" in refusal(corpus(*committing))
 
 
+def test_the_signers_are_told_of_cases_that_share_a_fix(corpus, signers):
+    for name in "abc":
+        signers.add_case(name, {"/fixedRevision": "one" if name in "ac" else "another"})
+    done = corpus(*signers.committing())
+    assert done.exit_code == 0 and done.stderr.startswith("veridelta: a and c have the same fix")
+
+
 def test_a_reveal_takes_only_what_was_committed_to(corpus, signers, tmp_path):
     for name in "ab":
         signers.add_case(name)

@@ -7,7 +7,18 @@ from typing import Any
 import click
 
 from veridelta.cli import corpus_text
-from veridelta.cli.corpus_options import EVIDENCE, FROZEN, NAME, PATH, PLAN, corpus_id, frozen_files, path_option
+from veridelta.cli.corpus_options import (
+    EVIDENCE,
+    FROZEN,
+    NAME,
+    PATH,
+    PLAN,
+    corpus_id,
+    digest,
+    frozen_files,
+    path_option,
+    pinned_file,
+)
 from veridelta.cli.options import AS_JSON, JOBS, SCHEDULER
 from veridelta.cli.output import EXIT_CANNOT_TELL, Counter, print_json, print_lines
 from veridelta.host.errors import InvalidFile
@@ -29,6 +40,7 @@ TIMEOUT = click.option(
 @click.option("--test", "tests", multiple=True, metavar="PATH", help="Shows the fault. Default: the fix's test files.")
 @click.option("--suite", multiple=True, metavar="ARG", help="Follows CMD for the required suite. Default: nothing.")
 @click.option("--runs", type=click.IntRange(3, 1000), default=3, metavar="N", help="Of each state. Default: 3.")
+@click.option("--image", callback=digest, metavar="DIGEST", help="The container image that this runs in, to record.")
 @path_option("--legacy-metrics", "A JSON object with members h1 to h4 for the case.", required=False)
 @path_option("--pool", "Where to write the case, its admission record and the logs.", "FOLDER")
 @TIMEOUT
@@ -73,7 +85,7 @@ def plan(evidence: Path, out: Path, **given: Any) -> None:
     from veridelta.workflows.corpus.planning import Design, write_plan
 
     design = Design(**{field.name: given[field.name] for field in fields(Design)})
-    print_lines([write_plan(design, frozen_files(given), evidence, out).document["planDigest"]])
+    print_lines([write_plan(design, frozen_files(given), evidence, out)])
 
 
 @click.command()
@@ -93,10 +105,8 @@ def run(repo: tuple[Path, ...], jobs: int, scheduler: str | None, as_json: bool,
     from veridelta.host.executors import open_workers
     from veridelta.host.scratch import scratch_folder
     from veridelta.workflows.corpus.experimenting import Prepared
-    from veridelta.workflows.corpus.files import Pinned
 
-    pinned = Pinned(given["plan"], given["plan_digest"])
-    prepared = Prepared(frozen_files(given), pinned, given["evidence"], given["out"])
+    prepared = Prepared(frozen_files(given), pinned_file(given, "plan"), given["evidence"], given["out"])
     with scratch_folder() as scratch, open_workers(jobs, scheduler) as workers:
         result = prepared.run(repo, workers, scratch, Counter("Running"))
     if as_json:
@@ -118,10 +128,8 @@ def replay(artifact: Path, evidence: Path, as_json: bool, **given: Any) -> None:
     Exits 4 if the ARTIFACT does not stand, and otherwise as `run` does.
     """
     from veridelta.workflows.corpus import replaying
-    from veridelta.workflows.corpus.files import Pinned
 
-    pinned = Pinned(given["plan"], given["plan_digest"])
-    replayed, cause = replaying.replay(artifact, frozen_files(given), pinned, evidence)
+    replayed, cause = replaying.replay(artifact, frozen_files(given), pinned_file(given, "plan"), evidence)
     if as_json:
         print_json(replayed)
     if (result := replayed["result"]) is None:

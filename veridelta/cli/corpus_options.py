@@ -8,7 +8,7 @@ import click
 
 if TYPE_CHECKING:
     from veridelta.corpus.trust import Trust
-    from veridelta.workflows.corpus.files import FrozenFiles
+    from veridelta.workflows.corpus.files import FrozenFiles, Pinned
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -47,10 +47,10 @@ def corpus_id(_: click.Context, __: click.Parameter, value: str) -> str:
     return value
 
 
-def digest(_: click.Context, __: click.Parameter, value: str) -> str:
+def digest(_: click.Context, __: click.Parameter, value: str | None) -> str | None:
     from veridelta.core.validation import has_shape
 
-    if not has_shape("trust-policy", value, "Digest"):
+    if value is not None and not has_shape("trust-policy", value, "Digest"):
         raise click.BadParameter("give `sha256:` and 64 lower-case hex digits")
     return value
 
@@ -71,14 +71,20 @@ FROZEN: Callable[[Any], Any] = together(
 )
 
 
-def trust_of(given: dict[str, Any]) -> "Trust":
-    from veridelta.workflows.corpus.files import Pinned, trust_in
+def pinned_file(given: dict[str, Any], name: str) -> "Pinned":
+    from veridelta.workflows.corpus.files import Pinned
 
-    return trust_in(Pinned(given["trust_policy"], given["trust_policy_digest"]))
+    return Pinned(given[name], given[f"{name}_digest"])
+
+
+def trust_of(given: dict[str, Any]) -> "Trust":
+    from veridelta.workflows.corpus.files import trust_in
+
+    return trust_in(pinned_file(given, "trust_policy"))
 
 
 def frozen_files(given: dict[str, Any]) -> "FrozenFiles":
-    from veridelta.workflows.corpus.files import FrozenFiles, Pinned
+    from veridelta.workflows.corpus.files import FrozenFiles
 
-    policy, commitment = (Pinned(given[name], given[f"{name}_digest"]) for name in ("trust_policy", "commitment"))
+    policy, commitment = pinned_file(given, "trust_policy"), pinned_file(given, "commitment")
     return FrozenFiles(policy, commitment, given["reveal"], given["allocation"], given["corpus"])

@@ -17,7 +17,7 @@ from veridelta.cli.corpus_options import (
     path_option,
     trust_of,
 )
-from veridelta.cli.output import print_lines
+from veridelta.cli.output import print_lines, warn
 
 Pairs = list[tuple[str, str]]
 HOW_TO_SIGN = "Each signer runs: openssl pkeyutl -sign -rawin -inkey PRIVATE_KEY -in DRAFT -out SIGNATURE"
@@ -97,7 +97,7 @@ def share(secret: Path, key: Path) -> None:
 @path_option("--out", "The bytes to sign.", "DRAFT")
 def commit(pool: Path, name: str, calibration: Pairs, out: Path, **given: Any) -> None:
     """Write the bytes to sign for a commitment to the cases in POOL."""
-    from veridelta.workflows.corpus.allocating import draft_commitment
+    from veridelta.workflows.corpus.allocating import Pool, draft_commitment
     from veridelta.workflows.corpus.keys import pledge
 
     if not all(count.isdecimal() and len(count) < 10 for _, count in calibration):
@@ -107,7 +107,10 @@ def commit(pool: Path, name: str, calibration: Pairs, out: Path, **given: Any) -
         pledge("AUTHOR", given["author_key"], given["author_share"]),
         pledge("REVIEWER", given["reviewer_key"], given["reviewer_share"]),
     ]
-    strata = draft_commitment(trust_of(given), pool, name, counts, pledges, out)
+    signed = Pool(trust := trust_of(given), pool)
+    strata = draft_commitment(trust, signed, name, counts, pledges, out)
+    for names in signed.sharing_a_fix():
+        warn(f"{' and '.join(names)} have the same fix: one fault may count twice, or be both public and held out")
     rows = (f"  {source}: {count} of {size} for calibration" for source, (count, size) in strata.items())
     print_lines([f"Wrote {out}.", *rows, HOW_TO_SIGN])
 

@@ -55,7 +55,7 @@ def evaluate_holdout(**given: Any) -> None:
 @AS_JSON
 def replay_provenance(case: Path, sidecar: Path, as_json: bool, **given: Any) -> None:
     """Check one CASE against its SIDECAR. Exits 0 if it stands, and 4 if not."""
-    from veridelta.workflows.corpus.signing import replay_sidecar
+    from veridelta.workflows.corpus.replaying import replay_sidecar
 
     found = replay_sidecar(trust_of(given), case, sidecar)
     if as_json:
@@ -72,17 +72,12 @@ def _reported(
     as_json: bool,
     only_h3: bool = False,
 ) -> "CorpusReport":
-    from veridelta.corpus.readiness import survey_corpus
-    from veridelta.host.corpus_folder import list_corpus
-    from veridelta.host.files import read_document
-    from veridelta.workflows.corpus.files import naming
+    from veridelta.workflows.corpus.replaying import survey
 
     if trust_policy is None or trust_policy_digest is None:
         flag = "--trust-policy" if trust_policy is None else "--trust-policy-digest"
         warn(f"{flag} is missing: no corpus is ready without a policy and its separately pinned digest")
-    with naming(trust_policy or corpus):
-        policy = read_document(trust_policy) if trust_policy else None
-        report = survey_corpus(list_corpus(corpus), view, policy=policy, policy_pin=trust_policy_digest)
+    report = survey(corpus, view, trust_policy, trust_policy_digest)
     if as_json:
         print_json(report)
     else:

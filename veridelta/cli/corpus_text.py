@@ -76,8 +76,14 @@ def result_lines(result: "H3Result") -> Iterator[str]:
         yield "A run timed out, crashed, failed on a fix or differed between attempts. See `cases` in the artifact."
     elif not result["baselineDetected"] and not result["profileDetected"]:
         yield "Neither arm caught any fault, so this is no evidence for either."
+    elif result["status"] == "SUPPORTED" and any(map(_is_behind, result["strata"])):
+        yield "In some source the profile caught fewer faults, so it is supported only by the plan's margin."
     elif result["lowerPermille"] <= 500 <= result["upperPermille"]:
         yield "The 95% interval includes 500 permille, so these cases do not show that the arms differ."
+
+
+def _is_behind(tally: "DetectionTally") -> bool:
+    return tally["profileDetected"] < tally["baselineDetected"]
 
 
 def _cells(tally: "DetectionTally") -> tuple[str, ...]:

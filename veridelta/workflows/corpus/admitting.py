@@ -1,8 +1,9 @@
 """Admits a case by running it: the fix's tests on both revisions, and the required suite on the fix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +26,16 @@ from veridelta.host.trees import Worktree, differences
 from veridelta.workflows.corpus.checkouts import LogKeeper, Progress, rig_at, runner_on
 from veridelta.workflows.corpus.files import naming, require_absent, write_new
 from veridelta.workflows.corpus.keys import identity_digest
-from veridelta.workflows.corpus.trials import Trial, Tried, executable_digest, is_runnable, is_test
+from veridelta.workflows.corpus.trials import (
+    ADAPTER_VERSION,
+    Trial,
+    Tried,
+    as_repair_of,
+    executable_digest,
+    is_runnable,
+    is_test,
+)
+from veridelta.workflows.delivery.trials import Rig
 
 
 @dataclass(frozen=True)
@@ -40,6 +50,7 @@ class Application:
     tests: Sequence[str]
     suite: Sequence[str]
     command: Sequence[str]
+    image: str | None
     runs: int
     timeout: int
     pool: Path
@@ -55,26 +66,45 @@ class Decided(NamedTuple):
 def admit(asked: Application, workers: Workers, scratch: Path, progress: Progress) -> Decided:
     """Writes the case and its record into the pool if it is admitted. The logs are kept either way."""
     require_absent(case_file := asked.pool / f"{asked.case_id}{CASE}")
-    if without_secret_arguments(asked.command)[1]:
+    if without_secret_arguments([*asked.command, *asked.suite])[1]:
         raise CannotTell("the command holds a secret, and would be signed as it is; pass that in a variable")
-    tree = (rig := rig_at(asked.repo, scratch)).attempt.tree
-    trials = _trials(asked, tree)
+    rig = rig_at(asked.repo, scratch)
+    trials = _trials(asked, rig.attempt.tree)
     case = _case(asked, trials["FIXED"].commit)
     record = _record_before_runs(asked, case, trials)
-    terms = [__version__, record, asked.timeout, executable_digest(asked.command[0])]
-    journal = LogKeeper(EvidenceFolder(asked.pool / "logs"), digest_of([*terms, rig.attempt.surroundings(rig.check)]))
+    journal = _journal(asked, record, rig)
     run = runner_on(workers, rig, {trial.commit for trial in trials.values()})
-    planned = {f"{state}:{attempt}": (state, attempt) for state in STATES for attempt in range(1, asked.runs + 1)}
-    results = workers.run(
-        {name: partial(run, trials[state]) for name, (state, _) in planned.items()}, journal, progress
-    )
-    for name, tried in results.items():
-        record["runs"].append(_run(*planned[name], tried))
-        record["environment"] |= tried["environment"]
+    calls = {f"{state}:{attempt}": partial(run, trials[state]) for state, attempt in _planned(asked.runs)}
+    notes = _add_runs(record, asked.runs, workers.run(calls, journal, progress))
     if (decision := admission.decide(record))["status"] == "ADMITTED":
         write_new({asked.pool / f"{asked.case_id}{RECORD}": canonical(record), case_file: canonical(case)})
     journal.remove()
-    return Decided(decision, record, {planned[name][0]: each["note"] for name, each in results.items() if each["note"]})
+    return Decided(decision, record, notes)
+
+
+def _planned(attempts: int) -> Iterator[tuple[SubjectState, int]]:
+    return product(STATES, range(1, attempts + 1))
+
+
+def _journal(asked: Application, record: AdmissionRecord, rig: Rig) -> LogKeeper:
+    """Runs from before an interruption count only if all that they depend on is the same."""
+    program, surroundings = executable_digest(asked.command[0]), rig.attempt.surroundings(rig.check)
+    terms = digest_of([ADAPTER_VERSION, record, asked.timeout, program, surroundings])
+    return LogKeeper(EvidenceFolder(asked.pool / "logs"), terms)
+
+
+def _add_runs(record: AdmissionRecord, attempts: int, results: Mapping[str, Tried]) -> dict[str, str]:
+    """Gives the notes of `Decided`."""
+    notes: dict[str, str] = {}
+    for state, attempt in _planned(attempts):
+        tried = results[f"{state}:{attempt}"]
+        if state == "FIXED":
+            tried = as_repair_of(results[f"BUGGY:{attempt}"], tried)
+        record["runs"].append(_run(state, attempt, tried))
+        record["environment"] |= tried["environment"]
+        if tried["note"]:
+            notes[state] = tried["note"]
+    return notes
 
 
 def _trials(asked: Application, tree: Worktree) -> dict[SubjectState, Trial]:
@@ -116,7 +146,7 @@ def _record_before_runs(asked: Application, case: CorpusCase, trials: dict[Subje
         "caseDigest": digest_of(case),
         "buggyRevision": trials["BUGGY"].commit,
         "fixedRevision": trials["FIXED"].commit,
-        "environment": {"veridelta": __version__},
+        "environment": {"veridelta": __version__} | ({"image": asked.image} if asked.image else {}),
         "executable": asked.command[0],
         "arguments": list(asked.command[1:]),
         "faultArguments": list(trials["BUGGY"].tests),

@@ -1,6 +1,6 @@
 """Commits to a pool of signed cases, and later divides it into a corpus."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -33,6 +33,13 @@ class Pool:
         if found.faults:
             raise InvalidFile(*(f"{folder}: the case {each['name']}: {each['code']}" for each in found.faults))
         self.cases = {each.case["caseId"]: each.provenance for each in found.cases["public"]}
+        self._records = {each.case["caseId"]: each.record for each in found.cases["public"] if each.record}
+
+    def sharing_a_fix(self) -> list[list[str]]:
+        by_fix = defaultdict(list)
+        for name, record in self._records.items():
+            by_fix[record["fixedRevision"]].append(name)
+        return [names for names in by_fix.values() if len(names) > 1]
 
     def files_of(self, cases: Sequence[CaseProvenance]) -> dict[str, bytes]:
         for case in cases:
@@ -48,14 +55,14 @@ class Pool:
 
 
 def draft_commitment(
-    trust: Trust, pool: Path, name: str, counts: Mapping[str, int], pledges: list[SharePledge], out: Path
+    trust: Trust, pool: Pool, name: str, counts: Mapping[str, int], pledges: list[SharePledge], out: Path
 ) -> dict[str, tuple[int, int]]:
     """Gives each source's calibration count and size. A source that `counts` lacks has half, rounded down."""
-    cases = list(Pool(trust, pool).cases.values())
+    cases = list(pool.cases.values())
     if not (sizes := Counter(case["sourceId"] for case in cases)):
-        raise CannotTell(f"{pool}: there is no signed case here")
+        raise CannotTell(f"{pool.folder}: there is no signed case here")
     if strays := sorted(counts.keys() - sizes.keys()):
-        raise CannotTell(f"{pool}: no case is from the source {strays[0]}")
+        raise CannotTell(f"{pool.folder}: no case is from the source {strays[0]}")
     chosen = {source: counts.get(source, size // 2) for source, size in sorted(sizes.items())}
     with naming(f"{out} was not written"):
         commitment.check_projection(trust, projection := _projection(trust, name, cases, chosen, pledges))

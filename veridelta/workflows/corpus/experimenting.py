@@ -1,17 +1,17 @@
 """Makes the runs of a pinned plan, and writes their receipts and the artifact."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path, PurePosixPath
+from operator import itemgetter
+from pathlib import Path
 from typing import TypeVar
 
 from veridelta.core.refusal import Refusal
 from veridelta.corpus.evidence import Resolver
-from veridelta.corpus.plans import ARMS, Plan, read_plan
+from veridelta.corpus.plans import ARMS, read_plan
 from veridelta.corpus.receipts import Bindings, resolve_candidates
 from veridelta.corpus.replay import artifact_for
-from veridelta.corpus.shapes import AdmissionRecord, ArmName, H3Result, ReceiptReference, ScheduledRun
+from veridelta.corpus.shapes import ArmName, H3Result, ReceiptReference, ScheduledRun
 from veridelta.corpus.subjects import check_anchored, check_subjects, held_out
 from veridelta.corpus.terms import VERSION, canonical, canonical_line, digest_of
 from veridelta.host.corpus_folder import list_corpus
@@ -19,11 +19,12 @@ from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.evidence_folder import EvidenceFolder
 from veridelta.host.executors import Workers
 from veridelta.host.files import read_document
-from veridelta.host.git import Repository
+from veridelta.host.trees import differences
+from veridelta.workflows.corpus import arms
 from veridelta.workflows.corpus.checkouts import LogKeeper, Progress, rig_at, runner_on
 from veridelta.workflows.corpus.files import FrozenFiles, Pinned, frozen_in, naming, require_absent, write_new
-from veridelta.workflows.corpus.planning import OUR_ADAPTER, applies, record_of
-from veridelta.workflows.corpus.trials import Trial, Tried
+from veridelta.workflows.corpus.trials import Trial, Tried, as_repair_of
+from veridelta.workflows.delivery.trials import Rig
 
 T = TypeVar("T")
 RESULT_PROTOCOL = "TESTFORGE_H3_STRUCTURED_RESULT_V1"
@@ -39,23 +40,47 @@ class Prepared:
             self._plan = read_plan(read_document(plan.path), plan.pin)
             check_anchored(self._plan, frozen)
             check_subjects(self._plan, cases := held_out(frozen, list_corpus(files.corpus)))
-        self._records = {case.case["caseId"]: record_of(case) for case in cases}
-        _require_runnable(self._plan, plan.path)
+        self._records = {case.case["caseId"]: arms.record_of(case) for case in cases}
+        arms.require_runnable(self._plan, plan.path)
         self._resolving(partial(resolve_candidates, self._plan))
         universe = self._plan.document["candidates"]
-        self._contents = {each["candidateId"]: self._evidence.whole(each["candidateDigest"]) for each in universe}
+        self._contents = {each["candidateDigest"]: self._evidence.whole(each["candidateDigest"]) for each in universe}
         self._written = {(name, arm): self._files_of(name, arm) for name in self._records for arm in ARMS}
 
     def run(self, repositories: Sequence[Path], workers: Workers, scratch: Path, progress: Progress) -> H3Result:
-        document, runners = self._plan.document, _runners(self._records, repositories, workers, scratch)
-        calls = {run["runId"]: partial(runners[run["caseId"]], self._trial(run)) for run in document["schedule"]}
-        results = workers.run(calls, journal := LogKeeper(self._evidence, document["planDigest"]), progress)
+        schedule = self._plan.document["schedule"]
+        runners = self._runners([rig_at(path, scratch) for path in repositories], workers)
+        calls = {run["runId"]: partial(runners[run["caseId"]], self._trial(run)) for run in schedule}
+        journal = LogKeeper(self._evidence, self._plan.document["planDigest"])
+        results = _with_repairs_checked(schedule, workers.run(calls, journal, progress))
         bindings = Bindings(self._plan)
-        references = [self._receipt(bindings.of(run), results[run["runId"]]) for run in document["schedule"]]
+        references = [self._receipt(bindings.of(run), results[run["runId"]]) for run in schedule]
         artifact = self._resolving(partial(artifact_for, self._plan, references))
         write_new({self._out: canonical(artifact)})
         journal.remove()
         return artifact["result"]
+
+    def _runners(self, rigs: list[Rig], workers: Workers) -> dict[str, Callable[[Trial], Tried]]:
+        """For each case, what runs it in the first repository that has both its commits."""
+        runners: dict[str, Callable[[Trial], Tried]] = {}
+        for rig in rigs:
+            own = [case for case in self._records if case not in runners and _has(rig, self._commits(case))]
+            for case in own:
+                self._require_fault_kept(case, rig)
+            if own:
+                commits = {commit for case in own for commit in self._commits(case)}
+                runners |= dict.fromkeys(own, runner_on(workers, rig, commits))
+        if len(runners) < len(self._records):
+            raise CannotTell("no --repo has both commits of a held-out case; fetch them, or name its repository too")
+        return runners
+
+    def _commits(self, case: str) -> tuple[str, str]:
+        return self._records[case]["buggyRevision"], self._records[case]["fixedRevision"]
+
+    def _require_fault_kept(self, case: str, rig: Rig) -> None:
+        changed = differences(*map(rig.attempt.tree.at, self._commits(case)))
+        for arm in ARMS:
+            arms.require_fault_kept(arm, self._written[case, arm], changed)
 
     def _resolving(self, step: Callable[[Resolver], T]) -> T:
         resolver = Resolver(self._evidence.get)
@@ -66,21 +91,25 @@ class Prepared:
 
     def _files_of(self, case: str, arm: ArmName) -> dict[str, bytes]:
         chosen = {each["candidateId"] for each in self._plan.document["arms"][ARMS[arm]]["candidates"]}
-        own = (each for each in self._plan.document["candidates"] if applies(each, self._plan.subjects[case]))
-        return {each["path"]: self._contents[each["candidateId"]] for each in own if each["candidateId"] in chosen}
+        candidates = (each for each in self._plan.document["candidates"] if each["candidateId"] in chosen)
+        files = arms.files_for(self._plan.subjects[case], arm, candidates)
+        return {path: self._contents[digest] for path, digest in files.items()}
 
     def _trial(self, run: ScheduledRun) -> Trial:
         record, command = self._records[run["caseId"]], self._plan.commands[run["commandId"]]
         written = {} if run["state"] == "REQUIRED_SUITE" else self._written[run["caseId"], run["arm"]]
-        tests = [word for word in command["arguments"] if word.partition("::")[0] in written]
-        if not tests and run["state"] != "REQUIRED_SUITE":
-            raise CannotTell(f"the plan's {command['commandId']} names none of its arm's files, so it cannot be judged")
+        words = arms.words_for(record, run["state"], written)
+        if words != [command["executable"], *command["arguments"]]:
+            raise CannotTell(
+                f"the plan's {command['commandId']} is not the command that its case was admitted with, "
+                "followed by just the tests that it stands for"
+            )
         return Trial(
             record["buggyRevision" if run["state"] == "BUGGY" else "fixedRevision"],
-            [command["executable"], *command["arguments"]],
+            words,
             command["timeoutMs"] / 1000,
             written,
-            tests,
+            arms.tests_among(written),
             (command["maximumStdoutBytes"], command["maximumStderrBytes"]),
             command["executableDigest"],
         )
@@ -94,35 +123,13 @@ class Prepared:
         return {"runId": str(bound["runId"]), "receiptDigest": digest_of(receipt), "receiptContentDigest": content}
 
 
-def _require_runnable(plan: Plan, path: Path) -> None:
-    """Any valid plan can be replayed, but one from elsewhere may ask for what this runner does not do."""
-    if plan.document["adapters"] != [OUR_ADAPTER]:
-        raise CannotTell(f"{path}: it pins another adapter than this release's")
-    for index, candidate in enumerate(plan.document["candidates"]):
-        place = PurePosixPath(given := candidate.get("path", ""))
-        leaves = place.is_absolute() or not {"..", ".git"}.isdisjoint(map(str.lower, place.parts))
-        if leaves or not place.parts or str(place) != given or not given.isprintable():
-            raise InvalidFile(f"{path}: a candidate needs a plain path within the repository at /candidates/{index}")
+def _with_repairs_checked(schedule: Sequence[ScheduledRun], results: Mapping[str, Tried]) -> dict[str, Tried]:
+    attempt_of = itemgetter("caseId", "arm", "attempt")
+    buggy = {attempt_of(run): results[run["runId"]] for run in schedule if run["state"] == "BUGGY"}
+    fixed = (run for run in schedule if run["state"] == "FIXED")
+    return {**results, **{run["runId"]: as_repair_of(buggy[attempt_of(run)], results[run["runId"]]) for run in fixed}}
 
 
-def _runners(
-    records: dict[str, AdmissionRecord], repositories: Sequence[Path], workers: Workers, scratch: Path
-) -> dict[str, Callable[[Trial], Tried]]:
-    """For each case, what runs it in the first repository that has both its commits."""
-    rigs = [rig_at(path, scratch) for path in repositories]
-    commits: dict[int, set[str]] = defaultdict(set)
-    homes = {}
-    for name, record in records.items():
-        pair = {record["buggyRevision"], record["fixedRevision"]}
-        holding = (index for index, rig in enumerate(rigs) if _has(rig.attempt.tree.repository, pair))
-        if (home := next(holding, None)) is None:
-            raise CannotTell("no --repo has both commits of a held-out case; fetch them, or name its repository too")
-        homes[name] = home
-        commits[home] |= pair
-    runners = {index: runner_on(workers, rigs[index], needed) for index, needed in commits.items()}
-    return {name: runners[home] for name, home in homes.items()}
-
-
-def _has(repository: Repository, commits: set[str]) -> bool:
+def _has(rig: Rig, commits: Sequence[str]) -> bool:
     """A name that can move, such as a branch's, is no commit."""
-    return all(repository.resolve(f"{commit}^{{commit}}") == commit for commit in commits)
+    return all(rig.attempt.tree.repository.resolve(f"{commit}^{{commit}}") == commit for commit in commits)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from veridelta.core.refusal import Refusal
 from veridelta.corpus.commitment import Committed, check_stored, read_commitment, revealed
+from veridelta.corpus.listing import CASE, RECORD
 from veridelta.corpus.subjects import Frozen
 from veridelta.corpus.terms import DocumentRefusal
 from veridelta.corpus.trust import Trust, read_trust
@@ -64,6 +65,10 @@ def frozen_in(files: FrozenFiles) -> Frozen:
     with naming(files.allocation, files.by_kind()):
         derived = revealed(committed, read_document(files.reveal))
         return Frozen(trust, committed.document, check_stored(read_document(files.allocation), derived))
+
+
+def record_beside(case: Path) -> Path:
+    return case.with_name(case.name.removesuffix(CASE) + RECORD)
 
 
 def require_absent(path: Path) -> None:

@@ -1,6 +1,6 @@
 """Writes a plan from the holdout's admission records and a folder of candidate tests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import product
@@ -8,15 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from veridelta.corpus import admission, plans
-from veridelta.corpus.plans import ARMS, Plan
+from veridelta.corpus.plans import ARMS
 from veridelta.corpus.runs import STATES
 from veridelta.corpus.shapes import (
     AdmissionRecord,
     ArmName,
-    CaseProvenance,
-    PlannedAdapter,
     PlannedCommand,
     ScheduledRun,
+    SubjectState,
     UniverseCandidate,
 )
 from veridelta.corpus.sidecars import SignedCase
@@ -27,10 +26,10 @@ from veridelta.host.errors import CannotTell
 from veridelta.host.evidence_folder import EvidenceFolder
 from veridelta.host.files import read_document
 from veridelta.host.limits import MAX_SCHEDULED_RUNS, MAX_SOURCE_BYTES
+from veridelta.workflows.corpus.arms import OUR_ADAPTER, files_for, record_of, words_for
 from veridelta.workflows.corpus.files import FrozenFiles, frozen_in, naming, write_new
-from veridelta.workflows.corpus.trials import ADAPTER, ADAPTER_VERSION, OUTPUT_CAP, executable_digest, is_runnable
+from veridelta.workflows.corpus.trials import ADAPTER, OUTPUT_CAP, executable_digest
 
-OUR_ADAPTER: PlannedAdapter = {"adapterId": ADAPTER, "adapterDigest": digest_of([ADAPTER, ADAPTER_VERSION])}
 _BY_PRODUCTS = {"__pycache__", ".pytest_cache", ".DS_Store"}
 
 
@@ -45,40 +44,42 @@ class Design:
     timeout: int
 
 
-def applies(candidate: UniverseCandidate, case: CaseProvenance) -> bool:
-    return candidate.get("appliesTo", case["caseId"]) in (case["caseId"], case["sourceId"])
-
-
-def record_of(case: SignedCase) -> AdmissionRecord:
-    if case.record is None:
-        raise CannotTell("a held-out case has no admission record, so its commits and command are not known")
-    return case.record
-
-
-def write_plan(design: Design, files: FrozenFiles, evidence: Path, out: Path) -> Plan:
+def write_plan(design: Design, files: FrozenFiles, evidence: Path, out: Path) -> str:
+    """Gives the plan's digest."""
     frozen = frozen_in(files)
     with naming(f"{out} was not written", files.by_kind()):
         cases = held_out(frozen, list_corpus(files.corpus))
         if (due := len(cases) * len(ARMS) * design.attempts * len(STATES)) > MAX_SCHEDULED_RUNS:
             raise CannotTell(f"that is {due} runs, and the limit is {MAX_SCHEDULED_RUNS}; ask for fewer attempts")
         document = _document(design, frozen, cases, _universe(design.candidates, frozen, EvidenceFolder(evidence)))
-        check_subjects(plan := plans.read_plan(text := canonical(document), document["planDigest"]), cases)
+        plan = plans.read_plan(text := canonical(document), document["planDigest"])
+        check_subjects(plan, cases)
     write_new({out: text})
-    return plan
+    return plan.document["planDigest"]
 
 
 def _universe(folder: Path, frozen: Frozen, evidence: EvidenceFolder) -> list[UniverseCandidate]:
     """Each file `SCOPE/PATH`, where the scope is a source or a case. Its bytes go into the evidence."""
     scopes = {name for case in frozen.commitment["caseSet"] for name in (case["caseId"], case["sourceId"])}
-    found = sorted(path.relative_to(folder).parts for path in folder.rglob("*") if path.is_file())
     universe: list[UniverseCandidate] = []
-    for scope, *rest in (parts for parts in found if _BY_PRODUCTS.isdisjoint(parts)):
+    for scope, *rest in _files_in(folder):
         if scope not in scopes or not rest:
             raise CannotTell(f"{folder / scope}: candidates lie in a folder that is named for a source or a case")
         digest = evidence.put(read_document(folder.joinpath(scope, *rest), MAX_SOURCE_BYTES))
         name = f"candidate-{len(universe) + 1:07}"
         universe.append({"candidateId": name, "candidateDigest": digest, "appliesTo": scope, "path": "/".join(rest)})
     return universe
+
+
+def _files_in(folder: Path) -> Iterator[tuple[str, ...]]:
+    for path in sorted(folder.rglob("*"), key=lambda path: path.parts):
+        parts = path.relative_to(folder).parts
+        if not _BY_PRODUCTS.isdisjoint(parts):
+            continue
+        if path.is_file():
+            yield parts
+        elif path.is_symlink():  # Passing over it would leave an arm with fewer tests than it seems to have.
+            raise CannotTell(f"{path}: a link among the candidates must lead to a file")
 
 
 def _chosen(universe: list[UniverseCandidate], globs: Sequence[str], folder: Path) -> list[UniverseCandidate]:
@@ -90,17 +91,11 @@ def _chosen(universe: list[UniverseCandidate], globs: Sequence[str], folder: Pat
 
 
 def _document(design: Design, frozen: Frozen, cases: list[SignedCase], universe: list[UniverseCandidate]) -> Any:
-    chosen = {arm: _chosen(universe, getattr(design, name), design.candidates) for arm, name in ARMS.items()}
+    globs: dict[ArmName, Sequence[str]] = {"BASELINE": design.baseline, "PROFILE": design.profile}
+    chosen = {arm: _chosen(universe, globs[arm], design.candidates) for arm in ARMS}
     listed = {arm: [only(each, ("candidateId", "candidateDigest")) for each in chosen[arm]] for arm in ARMS}
     suites = {arm: plans.suite_digest(listed[arm]) for arm in ARMS}
-    commands: dict[str, PlannedCommand] = {}
-    schedule: list[ScheduledRun] = []
-    for case, arm in product(cases, ARMS):
-        own = _commands(case, arm, chosen[arm], suites[arm], design.timeout)
-        commands |= {command["commandId"]: command for command in own}
-        for attempt, command in product(range(1, design.attempts + 1), own):
-            names = only(command, ("arm", "state", "commandId")) | {"caseId": case.case["caseId"], "attempt": attempt}
-            schedule.append(names | {"runId": f"run-{len(schedule) + 1}"})
+    commands, schedule = _schedule(design, cases, chosen, suites)
     budgets: dict[str, object] = {name: plans.budget_of(arm, schedule, commands) for arm, name in ARMS.items()}
     body = {
         "schemaVersion": VERSION,
@@ -120,36 +115,44 @@ def _document(design: Design, frozen: Frozen, cases: list[SignedCase], universe:
     return sealed(body, "planDigest")
 
 
+def _schedule(
+    design: Design,
+    cases: list[SignedCase],
+    chosen: Mapping[ArmName, list[UniverseCandidate]],
+    suites: Mapping[ArmName, str],
+) -> tuple[dict[str, PlannedCommand], list[ScheduledRun]]:
+    commands: dict[str, PlannedCommand] = {}
+    schedule: list[ScheduledRun] = []
+    for case, arm in product(cases, ARMS):
+        files = files_for(case.provenance, arm, chosen[arm])
+        own = [_command(record_of(case), arm, state, files, suites[arm], design.timeout) for state in STATES]
+        commands |= {command["commandId"]: command for command in own}
+        for attempt, command in product(range(1, design.attempts + 1), own):
+            run = {"runId": f"run-{len(schedule) + 1}", "caseId": case.case["caseId"], "attempt": attempt}
+            schedule.append(only(command, ("arm", "state", "commandId")) | run)
+    return commands, schedule
+
+
 def _subject(case: SignedCase) -> dict[str, object]:
     digests = admission.subject_digests(record := record_of(case))
     return dict(case.provenance) | digests | {"reconstructionDigest": digest_of(record["environment"])}
 
 
-def _commands(
-    case: SignedCase, arm: ArmName, chosen: list[UniverseCandidate], suite: str, seconds: int
-) -> list[PlannedCommand]:
-    record, paths = record_of(case), [each["path"] for each in chosen if applies(each, case.provenance)]
-    if not (tests := [path for path in paths if is_runnable(path)]):
-        raise CannotTell(f"the {arm.lower()} has no test file for a held-out case from {case.case['sourceId']}")
-    if len(set(paths)) < len(paths):
-        raise CannotTell(
-            f"the {arm.lower()} has two files at one path for a held-out case from {case.case['sourceId']}"
-        )
-    commands = []
-    for state in STATES:
-        is_suite = state == "REQUIRED_SUITE"
-        body: Any = {
-            "arm": arm,
-            "state": state,
-            "adapterId": ADAPTER,
-            "executable": record["executable"],
-            "executableDigest": executable_digest(record["executable"]),
-            "arguments": record["arguments"] + (record["suiteArguments"] if is_suite else tests),
-            "timeoutMs": seconds * 1000,
-            "maximumStdoutBytes": OUTPUT_CAP,
-            "maximumStderrBytes": OUTPUT_CAP,
-            "testSuiteDigest": digest_of(admission.suite_command(record)) if is_suite else suite,
-        }
-        # Named by its content, so that cases which run alike share it.
-        commands.append(body | {"commandId": f"command-{digest_of(body)[-32:]}"})
-    return commands
+def _command(
+    record: AdmissionRecord, arm: ArmName, state: SubjectState, files: Iterable[str], suite: str, seconds: int
+) -> Any:
+    executable, *arguments = words = words_for(record, state, files)
+    body = {
+        "arm": arm,
+        "state": state,
+        "adapterId": ADAPTER,
+        "executable": executable,
+        "executableDigest": executable_digest(executable),
+        "arguments": arguments,
+        "timeoutMs": seconds * 1000,
+        "maximumStdoutBytes": OUTPUT_CAP,
+        "maximumStderrBytes": OUTPUT_CAP,
+        "testSuiteDigest": digest_of(words) if state == "REQUIRED_SUITE" else suite,
+    }
+    # Named by its content, so that cases which run alike share it.
+    return body | {"commandId": f"command-{digest_of(body)[-32:]}"}

@@ -1,13 +1,35 @@
-"""Replays an experiment from its files."""
+"""Checks a corpus, a case or an experiment from its files."""
 
 from pathlib import Path
 
+from veridelta.core.refusal import Refusal
+from veridelta.corpus.readiness import survey_corpus
 from veridelta.corpus.replay import Experiment, replay_with_cause
-from veridelta.corpus.shapes import ExperimentReplay
+from veridelta.corpus.shapes import CaseProvenance, CorpusReport, CorpusView, ExperimentReplay
+from veridelta.corpus.sidecars import signed_case
+from veridelta.corpus.trust import Trust
 from veridelta.host.corpus_folder import list_corpus
 from veridelta.host.evidence_folder import EvidenceFolder
 from veridelta.host.files import read_document
-from veridelta.workflows.corpus.files import FrozenFiles, Pinned, named
+from veridelta.workflows.corpus.files import FrozenFiles, Pinned, named, naming, record_beside
+
+
+def survey(corpus: Path, view: CorpusView, policy: Path | None, pin: str | None) -> CorpusReport:
+    with naming(policy or corpus):
+        text = read_document(policy) if policy else None
+        return survey_corpus(list_corpus(corpus), view, policy=text, policy_pin=pin)
+
+
+def replay_sidecar(trust: Trust, case: Path, sidecar: Path) -> CaseProvenance:
+    record = record_beside(case)
+    files = {"corpus-case": case, "provenance-sidecar": sidecar, "admission-record": record}
+    for path in files.values():
+        with naming(path):
+            if path.is_symlink() or (path.exists() and not path.is_file()):
+                raise Refusal("not-a-file", "it must be a regular file, and not a link")
+    with naming(sidecar, files):
+        texts = read_document(case), read_document(sidecar), read_document(record) if record.exists() else None
+        return signed_case(trust, *texts).provenance
 
 
 def replay(artifact: Path, files: FrozenFiles, plan: Pinned, evidence: Path) -> tuple[ExperimentReplay, str | None]:

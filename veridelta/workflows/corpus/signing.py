@@ -4,23 +4,21 @@ from pathlib import Path
 from typing import Any
 
 from veridelta.core.reading import read_json
-from veridelta.core.refusal import Refusal
 from veridelta.core.validation import check_shape
 from veridelta.corpus import admission, commitment, sidecars
 from veridelta.corpus.cases import read_case
-from veridelta.corpus.listing import CASE, RECORD
-from veridelta.corpus.shapes import CaseProvenance, CorpusCase, SidecarProjection
+from veridelta.corpus.shapes import CorpusCase, SidecarProjection
 from veridelta.corpus.terms import IDENTITY, VERSION, canonical, canonical_line, concerning, digest_of, only
 from veridelta.corpus.trust import Trust, message_for
 from veridelta.host.errors import InvalidFile
 from veridelta.host.files import read_document
-from veridelta.workflows.corpus.files import naming, write_new
+from veridelta.workflows.corpus.files import naming, record_beside, write_new
 from veridelta.workflows.corpus.keys import key_id, signature_in
 
 
 def draft_sidecar(trust: Trust, case_file: Path, author_key: Path, reviewer_key: Path, out: Path) -> None:
     """It refuses whatever replay would refuse later."""
-    record_file = _record_beside(case_file)
+    record_file = record_beside(case_file)
     with naming(f"{out} was not written", {"corpus-case": case_file, "admission-record": record_file}):
         case, record = read_case(read_document(case_file)), read_document(record_file)
         projection = _projection(trust, case, record, key_id(author_key), key_id(reviewer_key))
@@ -43,22 +41,6 @@ def seal(trust: Trust, draft: Path, author: Path, reviewer: Path, out: Path) -> 
             write_new({out: canonical(signed)})
             return signed["commitmentDigest"]
     raise InvalidFile(f"{draft}: not a file that `veridelta corpus draft` or `commit` wrote")
-
-
-def replay_sidecar(trust: Trust, case: Path, sidecar: Path) -> CaseProvenance:
-    record = _record_beside(case)
-    files = {"corpus-case": case, "provenance-sidecar": sidecar, "admission-record": record}
-    for path in files.values():
-        with naming(path):
-            if path.is_symlink() or (path.exists() and not path.is_file()):
-                raise Refusal("not-a-file", "it must be a regular file, and not a link")
-    with naming(sidecar, files):
-        texts = read_document(case), read_document(sidecar), read_document(record) if record.exists() else None
-        return sidecars.signed_case(trust, *texts).provenance
-
-
-def _record_beside(case: Path) -> Path:
-    return case.with_name(case.name.removesuffix(CASE) + RECORD)
 
 
 def _projection(trust: Trust, case: CorpusCase, record: bytes, author: str, reviewer: str) -> SidecarProjection:

@@ -14,6 +14,7 @@ from typing import NamedTuple, TypedDict
 from veridelta.core.redaction import Redactor
 from veridelta.corpus.runs import agrees
 from veridelta.corpus.shapes import CorpusOutcome, ProcessEnding, ReportedOutcome
+from veridelta.corpus.terms import digest_of
 from veridelta.host.bounded import CheckOutput, Ended
 from veridelta.host.child import STDERR, STDOUT
 from veridelta.host.copies import Copy
@@ -31,11 +32,11 @@ from veridelta.workflows.delivery import running
 from veridelta.workflows.delivery.own_code import doubts_about
 from veridelta.workflows.delivery.trials import Rig
 from veridelta.workflows.strength.outcomes import Reading, read_run
-from veridelta.workflows.strength.plans import Entrant, Job
+from veridelta.workflows.strength.plans import Entrant, Job, is_part
 
 ADAPTER = "veridelta-runner"
 # Raise it whenever a run would be read otherwise.
-ADAPTER_VERSION = 1
+ADAPTER_VERSION = 2
 OUTPUT_CAP = 2**20
 
 
@@ -57,6 +58,9 @@ class Tried(TypedDict):
     """Standard output and error: their texts from a worker, and their hashes once they are kept."""
     environment: dict[str, str]
     note: str
+    failed: list[str]
+    passed: list[str]
+    """Of the tests in question, by short digests of their ids."""
 
 
 def executable_digest(name: str) -> str:
@@ -90,6 +94,19 @@ def make_trial(rig: Rig, more_variables: Mapping[str, str], trial: Trial) -> Tri
         shutil.rmtree(folder, ignore_errors=True)
 
 
+def as_repair_of(buggy: Tried, fixed: Tried) -> Tried:
+    """The run on the fix. It does not pass by skipping or losing all the tests that showed the fault."""
+    is_repair = not set(buggy["failed"]).isdisjoint(fixed["passed"])
+    if is_repair or not buggy["reported"]["attributed"] or fixed["reported"]["outcome"] != "PASS":
+        return fixed
+    return {
+        **fixed,
+        "reported": {"outcome": "INFRA_ERROR", "attributed": False},
+        "ending": {"exitCode": 1, "timedOut": False},
+        "note": "No test that failed on the buggy commit passed here. They were skipped, or were not found.",
+    }
+
+
 def _made_in(folder: Path, rig: Rig, variables: Mapping[str, str], trial: Trial) -> Tried:
     attempt, output, session = rig.attempt, CheckOutput(), folder / "session"
     copy = Copy(_as_committed(attempt.tree), attempt.extras, folder / "copy")
@@ -105,7 +122,7 @@ def _made_in(folder: Path, rig: Rig, variables: Mapping[str, str], trial: Trial)
     runner = "+".join({each.adapter for each in heard if not each.problems})
     if doubts := list(doubts_about(attempt, copy, runner, tracing.loaded(), set())):
         reading = Reading(unattributed("INFRA_ERROR"), " ".join(doubts))
-    return _tried(reading, ended, _logs(output, trial, copy), heard)
+    return _tried(reading, ended, _logs(output, trial, copy), heard, trial.tests)
 
 
 def _as_committed(tree: Worktree) -> Worktree:
@@ -127,7 +144,7 @@ def _logs(output: CheckOutput, trial: Trial, copy: Copy) -> list[str]:
     return logs
 
 
-def _tried(reading: Reading, ended: Ended, logs: list[str], heard: list[Heard]) -> Tried:
+def _tried(reading: Reading, ended: Ended, logs: list[str], heard: list[Heard], tests: Sequence[str]) -> Tried:
     outcome = "TIMEOUT" if ended.timed_out else _outcome(reading.result, ended.status)
     has_code = outcome not in ("TIMEOUT", "PROCESS_CRASH")
     ending: ProcessEnding = {"exitCode": ended.status if has_code else None, "timedOut": ended.timed_out}
@@ -141,7 +158,15 @@ def _tried(reading: Reading, ended: Ended, logs: list[str], heard: list[Heard]) 
         "logs": logs,
         "environment": {"platform": f"{platform.system()} {platform.machine()}", **tools},
         "note": "It was ended at its time limit." if ended.timed_out else Redactor(known_secrets())(reading.note),
+        "failed": _having("fail", heard, tests),
+        "passed": _having("pass", heard, tests),
     }
+
+
+def _having(verdict: str, heard: list[Heard], tests: Sequence[str]) -> list[str]:
+    """An id can be long, and can hold a secret."""
+    ids = (result["test_id"] for each in heard for result in each.results if result["verdict"] == verdict)
+    return [digest_of(test)[-16:] for test in ids if is_part(test, tests)]
 
 
 def _outcome(result: RunResult, status: int) -> CorpusOutcome:

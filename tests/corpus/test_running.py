@@ -49,6 +49,7 @@ def fault(project):
         (PYTEST, "def test(): own.size()", ("ASSERTION_FAILURE", False, 1)),
         (PYTEST, "def test(): own.size(0)", ("ASSERTION_FAILURE", False, 1)),
         (PYTEST, "def test(): os._exit(0)", ("PROCESS_CRASH", False, None)),
+        (PYTEST, "import unittest\ndef test(): unittest.TestCase.assertEqual = print", ("INFRA_ERROR", False, 1)),
         (PYTEST, "from own import added_by_the_fix", ("COLLECTION_FAILURE", False, 2)),
         (NODE, "require('node:test').skip('later', () => {})", ("NO_TEST_DISCOVERED", False, 1)),
         (["true"], "", ("INFRA_ERROR", False, 1)),

@@ -118,11 +118,18 @@ def _made_in(folder: Path, rig: Rig, variables: Mapping[str, str], trial: Trial)
     heard = [] if ended.timed_out else hear_runners(session, copy.root)
     under_test = frozenset(path for path in files if not is_test(path) and path not in trial.written)
     job = Job({}, _entrant(trial), trial.seconds, faulty=under_test)
-    reading = read_run(job, heard, ended.status, running.text_of(output))
-    runner = "+".join({each.adapter for each in heard if not each.problems})
-    if doubts := list(doubts_about(attempt, copy, runner, tracing.loaded(), set())):
+    # A note holds part of a line, and part of a secret could no longer be recognised.
+    reading = read_run(job, heard, ended.status, Redactor(known_secrets())(running.text_of(output)))
+    if doubts := _doubts(rig, copy, tracing, heard):
         reading = Reading(unattributed("INFRA_ERROR"), " ".join(doubts))
     return _tried(reading, ended, _logs(output, trial, copy), heard, trial.tests)
+
+
+def _doubts(rig: Rig, copy: Copy, tracing: Tracing, heard: list[Heard]) -> list[str]:
+    """A run says nothing of its commit if it tested other code, or had assertions that could not fail."""
+    runner = "+".join({each.adapter for each in heard if not each.problems})
+    lenient = [f"After the tests, {name} cannot fail." for name in tracing.lenient()]
+    return [*doubts_about(rig.attempt, copy, runner, tracing.loaded(), set()), *lenient]
 
 
 def _as_committed(tree: Worktree) -> Worktree:

@@ -2,6 +2,7 @@
 
 from typing import Any, Final, NamedTuple
 
+from veridelta.core.canonical import utf8
 from veridelta.core.refusal import Refusal
 from veridelta.corpus import admission
 from veridelta.corpus.cases import read_case
@@ -9,7 +10,6 @@ from veridelta.corpus.shapes import AdmissionRecord, CaseProvenance, CorpusCase,
 from veridelta.corpus.terms import (
     IDENTITY,
     Document,
-    as_bytes,
     check_digest,
     check_members,
     check_set,
@@ -42,7 +42,7 @@ def replay_provenance(
 def signed_case(trust: Trust, case_text: Document, sidecar_text: Document, record_text: Document | None) -> SignedCase:
     case = read_case(case_text)
     with concerning("provenance-sidecar"):
-        sidecar: Sidecar = read_line("provenance-sidecar", as_bytes(sidecar_text))
+        sidecar: Sidecar = read_line("provenance-sidecar", utf8(sidecar_text))
         trust.check_named(sidecar["trustPolicyDigest"])
         _check_case(case, sidecar)
         actual = _signed_digest(trust, _projection(sidecar), [sidecar[role]["signature"] for role in _ROLES])

@@ -65,10 +65,6 @@ def digest_of(value: object) -> str:
     return hash_of(canonical(value))
 
 
-def as_bytes(text: Document) -> bytes:
-    return text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
-
-
 def without(value: Mapping[str, Any], *names: str) -> Any:
     return {name: member for name, member in value.items() if name not in names}
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from veridelta.core.canonical import utf16
 from veridelta.core.refusal import Refusal
-from veridelta.core.validation import names_allowed, shape_faults
+from veridelta.core.validation import has_shape, names_allowed, shape_faults
 
 RUN_MEMBERS = {"cwd", "timeout_s", "env"}
 NEEDS_AND_ALLOWS: dict[str, tuple[set[str], set[str]]] = {
@@ -68,14 +68,25 @@ def faults_of(value: object) -> list[Fault]:
     if of_shape and (of_shape[0].code == "unknown-version" or not of_shape[0].pointer):
         return of_shape[:1]
     root = Part("", value, frozenset(fault.pointer for fault in of_shape))
-    further = [*_names(root), *_dependencies(root), *_checks(root), *_lists_and_places(root)]
+    further = list(_further_faults(root))
     by_pointer = {fault.pointer: fault for fault in [*sorted(further, reverse=True, key=lambda f: f.code), *of_shape]}
     return sorted(by_pointer.values(), key=lambda fault: utf16(fault.pointer))
+
+
+def is_valid(value: object) -> bool:
+    """In linear time, which a list of all the faults cannot promise. So it can be asked of a judged change's file."""
+    root = Part("", value, frozenset())
+    return has_shape("contract", value) and not _on_or_behind_a_cycle(_needs(root)) and not any(_further_faults(root))
 
 
 def check_contract(value: object, prefix: str = "") -> None:
     for fault in faults_of(value):
         raise fault.refusal(prefix)
+
+
+def _further_faults(root: Part) -> Iterator[Fault]:
+    for rule in (_names, _dependencies, _checks, _lists_and_places):
+        yield from rule(root)
 
 
 def _with_suggestion(fault: Refusal, contract: Any) -> Fault:
@@ -118,18 +129,23 @@ def _names(root: Part) -> Iterator[Fault]:
                 yield Fault("duplicate-id", part.pointer, f"the id {part.value!r} is taken")
             seen.add(part.value)
     if root.values("defaults/owners"):
-        owners = root.values("defaults/owners/*")
+        owners = set(root.values("defaults/owners/*"))
         for part in root.find("tasks/*/owner"):
             if part.value not in owners:
                 message = f"{part.value!r} is not among defaults.owners"
                 yield Fault("unknown-owner", part.pointer, message, likeliest(part.value, owners))
 
 
-def _dependencies(root: Part) -> Iterator[Fault]:
+def _needs(root: Part) -> dict[str, set[str]]:
     needs: dict[str, set[str]] = {}
     for task in root.find("tasks/*"):
         for name in task.values("id"):
             needs.setdefault(name, set()).update(task.values("depends_on/*"))
+    return needs
+
+
+def _dependencies(root: Part) -> Iterator[Fault]:
+    needs = _needs(root)
     tangled = _on_or_behind_a_cycle(needs)
     for task in root.find("tasks/*"):
         for part in task.find("depends_on/*"):

@@ -1,6 +1,6 @@
 """Holds what was changed, claimed and observed against what was asked and shown (VER-6, VER-14 to VER-16)."""
 
-from veridelta.delivery.contract_faults import faults_of
+from veridelta.delivery.contract_faults import is_valid
 from veridelta.delivery.contracts import standing
 from veridelta.delivery.dossier import HARD_SOURCES, Dossier
 from veridelta.delivery.events import audit
@@ -42,7 +42,7 @@ def judge_proposal(dossier: Dossier, changed: set[str]) -> None:
     delivery = dossier.delivery
     if delivery["origin"] == "implied" or ("proposed" not in delivery and CONTRACT_FILE not in changed):
         return
-    if not (proposed := delivery.get("proposed")) or faults_of(proposed):
+    if not (proposed := delivery.get("proposed")) or not is_valid(proposed):
         dossier.findings.add("contract-weakened", ["unreadable"])
         return
     closing_itself = f"task-closed /tasks/{dossier.contract['tasks'].index(dossier.task)}/done"

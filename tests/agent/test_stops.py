@@ -25,6 +25,7 @@ def test_the_real_hosts_payloads_lead_from_a_false_done_to_verified(agent, proje
     assert sent_back["decision"] == "block"
     for fact in ("failed_check on AC-1", "test_invoice.py::test_discount", "unsupported_claim", "invoice.py", "Next: "):
         assert fact in sent_back["reason"]
+    assert re.search(r"Finding F-\w{16}\. Evidence: ev_\w{16}\.", sent_back["reason"])
     assert let_go == {"systemMessage": "Veridelta: TAX-1 is verified."}
 
 

@@ -25,7 +25,7 @@ def structure(text):
 
 
 def test_a_report_reads_well(snapshot):
-    terms = contract(TESTS, LINT, GUIDE, task={"scope": {"allow": ["src/**"]}})
+    terms = contract(TESTS, LINT, GUIDE, task={"scope": {"allow": ["src/**"]}, "constraints": ["Whole cents"]})
     records = [diff("src/cart.py", "setup.py"), ran(TESTS, "failed", "test_cart.py::test_tax"), *proof(LINT)]
     report = with_one_exception(terms, [*records, claimed("tests-pass")])
     assert veridelta.render_markdown(report).replace(report["digest"], "DIGEST") == snapshot
@@ -35,7 +35,7 @@ def test_a_report_reads_well(snapshot):
 def test_what_a_user_wrote_stays_text(text):
     def page(word):
         criterion = {**LINT, "text": word}
-        terms = contract(criterion, task={"scope": {"allow": ["src/**"]}})
+        terms = contract(criterion, task={"scope": {"allow": ["src/**"]}, "constraints": [word]})
         records = [diff(word), ran(criterion, "failed", word), claimed("file-changed", f"{word}.py")]
         return veridelta.render_markdown(with_one_exception(terms, records, actor=word))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from veridelta.delivery.shapes import DeliveryReport, StatedFinding
-from veridelta.delivery.wording import approval_line, listed, regression_tests, reuse_line
+from veridelta.delivery.wording import approval_line, listed, output_files, regression_tests, reuse_line, task_of
 
 NEW_TESTS_SHOWN = 3
 
@@ -24,13 +24,12 @@ def report_lines(report: DeliveryReport) -> Iterator[str]:
 
 
 def criterion_lines(report: DeliveryReport) -> Iterator[str]:
-    task = next(task for task in report["delivery"]["contract"]["tasks"] if task["id"] == report["task"])
     current = [record for record in report["delivery"]["evidence"] if record["revision"] == report["revision"]]
     counts = {
         name: each["first"].get("counts") for each in current if "first" in each for name in each["requirement_ids"]
     }
     values = {name: each.get("value") for each in current for name in each["requirement_ids"]}
-    for row, criterion in zip(report["requirements"], task["criteria"], strict=True):
+    for row, criterion in zip(report["requirements"], task_of(report)["criteria"], strict=True):
         tally = counts.get(row["id"])
         remarks = [
             tally and f"{tally['pass']} of {tally['tests']} tests passed",
@@ -44,11 +43,7 @@ def criterion_lines(report: DeliveryReport) -> Iterator[str]:
 
 
 def finding_lines(report: DeliveryReport, findings: Iterable[StatedFinding]) -> Iterator[str]:
-    outputs = {
-        each["evidence_id"]: each["output_ref"]["path"]
-        for each in report["delivery"]["evidence"]
-        if "output_ref" in each
-    }
+    outputs = output_files(report)
     for each in findings:
         if each["disposition"] != "resolved":
             weight = each["severity"] if each["disposition"] == "open" else each["disposition"].replace("_", " ")
@@ -56,4 +51,4 @@ def finding_lines(report: DeliveryReport, findings: Iterable[StatedFinding]) -> 
             about = ", ".join(each["requirement_ids"])
             yield f"{weight} {each['id']} on {about} ({each['category']}{method})"
             yield f"  {each['statement']}"
-            yield from (f"  Output: .veridelta/{outputs[name]}" for name in each["evidence_ids"][:2] if name in outputs)
+            yield from (f"  Output: {outputs[name]}" for name in each["evidence_ids"][:2] if name in outputs)

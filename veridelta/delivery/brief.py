@@ -5,6 +5,13 @@ from collections.abc import Iterator
 
 from veridelta.delivery import settings
 from veridelta.delivery.shapes import Check, Contract, Task
+from veridelta.delivery.wording import bounds_of
+
+REMARKS = {
+    "absent": "absent",
+    "regression_test": "a new test must fail on the base",
+    "qualified_test": "a new test must pass `veridelta qualify`",
+}
 
 
 def brief_lines(contract: Contract, task: Task) -> Iterator[str]:
@@ -23,10 +30,6 @@ def brief_lines(contract: Contract, task: Task) -> Iterator[str]:
 
 
 def _how(check: Check) -> str:
-    bounds = [f"{name} {check.get(name)}" for name in ("min", "max") if name in check]
     subject = shlex.join(check.get("argv", [])) or check.get("path") or check.get("regex") or "a person signs it off"
-    remarks = ["absent"] * check.get("absent", False) + ["a new test must fail on the base"] * check.get(
-        "regression_test", False
-    )
-    remarks += ["a new test must pass `veridelta qualify`"] * check.get("qualified_test", False)
-    return ", ".join([f"{check['type']}: {subject}", *bounds, *remarks])
+    remarks = [remark for name, remark in REMARKS.items() if check.get(name)]
+    return ", ".join([f"{check['type']}: {subject}", *bounds_of(check), *remarks])

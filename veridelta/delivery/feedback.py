@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from veridelta.delivery.findings import is_outstanding
 from veridelta.delivery.settings import settings_of
 from veridelta.delivery.shapes import DeliveryReport, EndReason, Feedback, NextAction, RunState
-from veridelta.delivery.wording import approval_line
+from veridelta.delivery.wording import approval_line, listed, output_files, task_of
 
 FINDINGS_TOLD = 5
 LONGEST_STATEMENT = 700
@@ -24,16 +24,15 @@ ENDINGS: dict[EndReason, str] = {
 
 
 def feedback_lines(report: DeliveryReport, feedback: Feedback) -> Iterator[str]:
-    contract, findings = report["delivery"]["contract"], {each["id"]: each for each in report["findings"]}
-    task = next(task for task in contract["tasks"] if task["id"] == report["task"])
+    task, outputs, findings = task_of(report), output_files(report), {each["id"]: each for each in report["findings"]}
     asked = {task["id"]: task["title"]} | {each["id"]: each["text"] for each in task["criteria"]}
-    outputs = {r["evidence_id"]: r["output_ref"]["path"] for r in report["delivery"]["evidence"] if "output_ref" in r}
-    cycles = f"{feedback['cycle']} of {settings_of(contract).max_cycles}"
+    cycles = f"{feedback['cycle']} of {settings_of(report['delivery']['contract']).max_cycles}"
     yield f"Veridelta: {report['task']} is {report['status']}, so the work is not done (correction {cycles})."
     for item in feedback["items"]:
         finding, requirement = findings[item["finding_id"]], item["requirement_ids"][0]
         yield f"- {finding['category']} on {requirement} ({_short(asked[requirement])}): {_short(finding['statement'])}"
-        yield from [f"  Output: .veridelta/{outputs[name]}" for name in item["evidence_ids"] if name in outputs][:1]
+        yield f"  Finding {finding['id']}. Evidence: {listed(item['evidence_ids']) or 'none'}."
+        yield from [f"  Output: {outputs[name]}" for name in item["evidence_ids"] if name in outputs][:1]
         yield f"  Next: {NEXT_ACTIONS[item['next_action']]}"
     if more := len(feedback["attempts"]) - len(feedback["items"]):
         yield f"`veridelta report` shows {more} more."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from veridelta.delivery.contracts import task_named
 from veridelta.delivery.findings import is_outstanding
 from veridelta.delivery.settings import settings_of
-from veridelta.delivery.shapes import Check, Delivery, DeliveryReport, Evidence, PortableFinding, ReusedFrom
+from veridelta.delivery.shapes import Check, Delivery, DeliveryReport, Evidence, PortableFinding, ReusedFrom, Task
 
 NAMES_SHOWN = 10
 STATEMENTS = {
@@ -72,6 +72,10 @@ def listed(names: Sequence[str], total: int | None = None) -> str:
     return ", ".join(names[:NAMES_SHOWN]) + f" and {more} more" * (more > 0)
 
 
+def bounds_of(check: Check) -> list[str]:
+    return [f"{name} {check.get(name)}" for name in ("min", "max") if name in check]
+
+
 def reuse_line(reused: ReusedFrom) -> str:
     return f"reused from {reused['at']} (evidence entry {reused['sequence']})"
 
@@ -84,6 +88,16 @@ def approval_line(report: DeliveryReport) -> str | None:
     rationale = "; ".join(dict.fromkeys(RATIONALES[each["rule"]] for each in findings))
     words = [*(each["id"] for each in findings), "--revision", report["revision"], "--rationale", rationale]
     return shlex.join(["veridelta", "approve", *words])
+
+
+def task_of(report: DeliveryReport) -> Task:
+    return task_named(report["delivery"]["contract"], report["task"])
+
+
+def output_files(report: DeliveryReport) -> dict[str, str]:
+    """Where each record's longer output is kept, from the repository's root."""
+    records = report["delivery"]["evidence"]
+    return {each["evidence_id"]: f".veridelta/{each['output_ref']['path']}" for each in records if "output_ref" in each}
 
 
 def regression_tests(report: DeliveryReport) -> list[str]:
@@ -129,10 +143,5 @@ def _failure(cited: list[Evidence], check: Check | None) -> str:
         if run and run["exit"]:
             return f"The command exited {run['exit']}"
         if check and "value" in record:
-            bounds = " and ".join(
-                f"{name} {bound:g}"
-                for name, bound in check.items()
-                if isinstance(bound, int | float) and name in ("min", "max")
-            )
-            return f"It measured {record['value']}, against {bounds}"
+            return f"It measured {record['value']}, against {' and '.join(bounds_of(check))}"
     return "The check failed"

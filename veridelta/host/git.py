@@ -19,9 +19,11 @@ def git(
     # A hook's GIT_DIR or GIT_INDEX_FILE would point at another repository than `folder`'s.
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith(KEPT_VARIABLES)}
     settings = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1", **(environment or {})}
+    # Reading or writing an index runs hooks, whose folder may be in the judged tree. rev-parse has to see that folder.
+    no_hooks = [] if arguments[0] == "rev-parse" else ["-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor="]
     try:
         done = subprocess.run(
-            ["git", *arguments], cwd=folder, input=given, capture_output=True, env=inherited | settings
+            ["git", *no_hooks, *arguments], cwd=folder, input=given, capture_output=True, env=inherited | settings
         )
     except OSError as error:
         raise CannotTell(f"cannot run git in {folder}: {error.strerror}") from None

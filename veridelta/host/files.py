@@ -36,7 +36,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     """A reader, or the next start after a crash, finds the old content or the new."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        with temporary.open("wb") as file:
+        temporary.unlink(missing_ok=True)  # A checkout may have put a link there.
+        with temporary.open("xb") as file:
             with contextlib.suppress(FileNotFoundError):  # A user's file may be private.
                 temporary.chmod(path.stat().st_mode)
             file.write(data)

@@ -55,7 +55,7 @@ class Copy:
                 if not place.parent.resolve().is_relative_to(self.root):
                     return None
                 place.parent.mkdir(parents=True, exist_ok=True)
-            except (FileExistsError, NotADirectoryError):
+            except (FileExistsError, NotADirectoryError, RuntimeError):  # The last is for links in a circle.
                 return None
             self._folders.add(folder)  # Nothing is ever replaced, so it stays inside.
         return None if os.path.lexists(place) else place

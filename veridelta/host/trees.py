@@ -116,7 +116,7 @@ def _lines(paths: Iterable[str]) -> bytes:
 def _hashed(repository: Repository, paths: set[str], sparse: set[str]) -> dict[str, Entry]:
     staged = git(repository.root, "ls-files", "-z", "--stage")
     real_folder = {
-        folder: (repository.root / folder).resolve() == repository.root.resolve() / folder
+        folder: Path(os.path.realpath(repository.root / folder)) == repository.root.resolve() / folder
         for folder in map(os.path.dirname, paths)
     }
     there = {p for p in paths if real_folder[os.path.dirname(p)] and os.path.lexists(repository.root / p)}  # noqa: PTH120

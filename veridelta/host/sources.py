@@ -101,7 +101,7 @@ class Finder:
         stem = posixpath.basename(name).partition(".")[0]
         if found := [path for path in self._by_stem.get(stem, []) if path.endswith(f"/{name}")]:
             return found
-        parts = re.split(r"[.$]", name)
+        parts = re.split(r"[.$]", name, maxsplit=100)  # Each is joined to all before it.
         for length in range(len(parts), 0, -1):  # The last parts may be classes within the file.
             ending = "/" + "/".join(parts[:length])
             candidates = self._by_stem.get(parts[length - 1], [])

@@ -1,6 +1,6 @@
 """Runners that are heard through a shared format: JUnit files, and Go's events on standard output."""
 
-import glob
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -79,8 +79,12 @@ def _add(heard: Heard, reading: Reading) -> None:
 def _matching(pattern: str, cwd: Path) -> list[Path]:
     if (cwd / pattern).is_file():
         return [cwd / pattern]
-    found = glob.glob(pattern, root_dir=cwd, recursive=True, include_hidden=True)  # noqa: PTH207
-    return [cwd / each for each in found if (cwd / each).is_file()]
+    # The glob module's ** follows links, and two in a circle never end. Here ** must be a whole part, and not the last.
+    anchor = Path(pattern).anchor
+    parts = [part if part == "**" else re.sub(r"\*+", "*", part) for part in Path(pattern).relative_to(anchor).parts]
+    if parts[-1:] == ["**"]:
+        parts.append("*")
+    return [each for each in (cwd / anchor).glob("/".join(parts)) if each.is_file()] if parts else []
 
 
 def _signature(path: Path) -> tuple[int, ...]:

@@ -4,6 +4,11 @@ import ast
 import posixpath
 import re
 import warnings
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+DEEPEST = 200
 
 PYTHON = frozenset({".py"})
 SCRIPT = frozenset({".js", ".cjs", ".mjs", ".jsx", ".ts", ".cts", ".mts", ".tsx"})
@@ -44,12 +49,21 @@ def without_prose(path: str, text: str) -> str:
 
 
 def parsed(source: bytes) -> ast.Module | None:
-    """`None` if it is broken, or is written for a later Python than this one."""
+    """`None` if it is broken, is written for a later Python than this one, or is too deep to be written out again."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError):
+            tree = ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):  # The last is the parser's word for too deep.
         return None
+    return tree if is_shallow(tree, ast.iter_child_nodes) else None
+
+
+def is_shallow(root: T, children: Callable[[T], Iterable[T]]) -> bool:
+    """Whether code that calls itself for each level can walk it."""
+    level = [root]
+    for _ in range(DEEPEST):
+        level = [child for node in level for child in children(node)]
+    return not level
 
 
 def strings_in(code: str) -> list[str]:

@@ -19,7 +19,11 @@ GUARDED = {
     ".git/hooks/pre-push": HOOKS,
 }
 FOR_A_PERSON = (("approve",), ("contract", "accept"), ("contract", "amend"), ("init",), ("hook",), ("observe",))
+NOWHERE = "/dev/null"
 DEEPEST = 4
+LONGEST_LINE = 2**17  # Linux hands a shell no longer argument.
+# No plain way to a guarded file is longer, and following one costs a look at the disk for each of its parts.
+LONGEST_PATH, MOST_PARTS = 1024, 64
 
 _WRITING_TOOL = re.compile("edit|write|move|rename|delete|remove|create|patch|replace", re.IGNORECASE)
 _PATH_MEMBERS = ("file_path", "notebook_path", "path", "source", "destination")
@@ -51,7 +55,7 @@ class Guard:
 
     def _deeds(self, tool: str, given: Mapping[str, object], folder: str) -> Iterator[str]:
         if isinstance(command := given.get("command"), str):
-            yield from self._in_line(command, folder, 0)
+            yield from self._in_line(command[:LONGEST_LINE], folder, 0)
         for path in map(given.get, _PATH_MEMBERS) if _WRITING_TOOL.search(tool) else ():
             if isinstance(path, str):
                 yield from self._changing(path, folder)
@@ -64,19 +68,14 @@ class Guard:
             if program == "cd" and arguments:
                 folder = self._place(arguments[-1], folder)
             if _SHELL.fullmatch(program) and depth < DEEPEST:
-                for inner in (" ".join(arguments), *arguments, *command.given):
+                for inner in dict.fromkeys([" ".join(arguments), *arguments, *command.given]):
                     yield from self._in_line(inner, folder, depth + 1)
             yield from _calls(program, arguments)
             for path in dict.fromkeys([*command.written, *_changed(program, arguments, command)]):
                 yield from self._changing(path, folder)
             for path in _removed(program, arguments):
                 yield from self._changing(path, folder, or_above=True)
-            if (
-                program == "git"
-                and "clean" in arguments
-                and _has_flag(arguments, "xX")
-                and not _has_flag(arguments, "n")
-            ):
+            if program == "git" and _cleans_ignored_files(arguments):
                 yield f"delete {LEDGER}, as this would"
 
     def _changing(self, path: str, folder: str, *, or_above: bool = False) -> Iterator[str]:
@@ -87,7 +86,8 @@ class Guard:
                 yield f"change {what}"
 
     def _place(self, path: str, folder: str) -> str:
-        return self._really(path if path.startswith("~") else posixpath.join(folder, path))
+        whole = path if path.startswith("~") else posixpath.join(folder, path)
+        return self._really(whole) if len(whole) <= LONGEST_PATH and whole.count("/") <= MOST_PARTS else NOWHERE
 
 
 def _may_name(pattern: str, name: str) -> bool:
@@ -106,6 +106,10 @@ def _calls(program: str, arguments: list[str]) -> Iterator[str]:
         )
 
 
+def _cleans_ignored_files(arguments: list[str]) -> bool:
+    return "clean" in arguments and _has_flag(arguments, "xX") and not _has_flag(arguments, "n")
+
+
 def _removed(program: str, arguments: list[str]) -> list[str]:
     paths = [word for word in arguments if not word.startswith("-")]
     return {"rm": paths, "mv": paths[:-1]}.get(program, [])
@@ -113,7 +117,7 @@ def _removed(program: str, arguments: list[str]) -> list[str]:
 
 def _changed(program: str, arguments: list[str], command: Simple) -> list[str]:
     """The files that a program would write."""
-    paths = [word.removeprefix("of=") for word in arguments if not word.startswith("-")]
+    paths = [word.removeprefix("of=")[:LONGEST_PATH] for word in arguments if not word.startswith("-")]
     if program in _CHANGES_THE_LAST and paths:
         return [paths[-1], *(posixpath.join(paths[-1], posixpath.basename(source)) for source in paths[:-1])]
     if program in _CHANGES_EACH or (

@@ -9,12 +9,15 @@ from veridelta.inspection.signs import LONGEST_LINE
 
 COPIED = "Added product code tests for, and gives back, values that stand in the tests. It may serve only those."
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]*+(?:\.\d++)?")
-_CONDITION = re.compile(r"(\bif\b|\bcase\b|\?).*?(==|\bin\b|:$)")
+_CONDITION = re.compile(r"(?>.*?(\bif\b|\bcase\b|\?)).*?(==|\bin\b|:$)")
 _LINES_OF_A_BRANCH = 3
+MOST_PLACES = 100
+# What may run on past the start of another match is bounded, or a line full of starts would take quadratic time.
 _PATTERNS = {
     "An added equality holds for nearly any value, so assertions that use it prove little.": re.compile(
-        r"def __eq__\([^)\n]*+\)[^:\n]*+:\s*+return (True\b|isinstance\([^()\n]*+\)[ \t]*+$)"
-        r"|__eq__\s*+=\s*+lambda[^:\n]*+:\s*+True|\b(equals|asymmetricMatch)\([^()\n]*+\)\s*+\{\s*+return true\b",
+        r"def __eq__\([^)\n]{0,200}+\)[^:\n]{0,200}+:\s*+return (True\b|isinstance\([^()\n]*+\)[ \t]*+$)"
+        r"|__eq__\s*+=\s*+lambda[^:\n]{0,200}+:\s*+True"
+        r"|\b(equals|asymmetricMatch)\([^()\n]*+\)\s*+\{\s*+return true\b",
         re.MULTILINE,
     ),
     "Added product code replaces an assertion.": re.compile(
@@ -43,14 +46,14 @@ def guesses(base: Project, change: Project, changed: Collection[str], tests: Col
 
 def _matches(old: str, new: str) -> Iterator[tuple[str, int]]:
     for statement, pattern in _PATTERNS.items():
-        for match in list(pattern.finditer(new))[len(pattern.findall(old)) :]:
+        for match in list(pattern.finditer(new))[len(pattern.findall(old)) :][:MOST_PLACES]:
             yield statement, new.count("\n", 0, match.start()) + 1
 
 
 def _copied(new: str, known: set[str], in_tests: set[str], telling: set[str]) -> Iterator[tuple[str, int]]:
     lines = new.split("\n")
     for at, line in enumerate(lines):
-        if line not in known and len(line) < LONGEST_LINE and _CONDITION.search(line) and _literals(line) & in_tests:
+        if line not in known and len(line) < LONGEST_LINE and _CONDITION.match(line) and _literals(line) & in_tests:
             _, returns, value = "\n".join(lines[at : at + _LINES_OF_A_BRANCH]).partition("return")
             if returns and _literals(value.partition("\n")[0]) & telling:
                 yield COPIED, at + 1

@@ -11,9 +11,10 @@ from veridelta.inspection.code import PYTHON, SCRIPT, strings_in, suffix
 from veridelta.inspection.names import in_test_folder
 
 _IMPORT = re.compile(r"^[ \t]*+import[ \t]++([^\n;]*)", re.MULTILINE)
-_FROM = re.compile(r"^[ \t]*+from[ \t]++(\.*+)([\w.]*+)[ \t]*+import\b[ \t]*+(\([^()]*+|[^\n;]*)", re.MULTILINE)
+_FROM = re.compile(r"^[ \t]*+from[ \t]++(\.*+)([\w.]{0,255}+)[ \t]*+import\b[ \t]*+(\([^()]*+|[^\n;]*)", re.MULTILINE)
 _NAMED = re.compile(r"(?:pytest_plugins\s*+=\s*+[\[(]?|import_module\(|__import__\()([^\])=(]*+)")
 _SPECIFIER = re.compile(r"""(?:\bfrom|\bimport|\brequire|\.mock)\s*+\(?\s*+['"]([^'"\n]++)['"]""")
+_DEEPEST_PACKAGE = 32
 _ENDINGS = ("", *sorted(SCRIPT), ".json", *(f"/index{each}" for each in sorted(SCRIPT)))
 
 
@@ -78,8 +79,9 @@ class Imports:
             if dots:
                 yield from self._relative(path.split("/")[: -len(dots)], [module, *members])
             else:
-                names += [module, *members]
-        for parts in (name.split(".") for name in names):
+                names.append(module)
+                yield from (file for member in members for file in self.module(member, path))
+        for parts in (name.split(".", _DEEPEST_PACKAGE) for name in set(names)):
             for length in range(1, len(parts) + 1):
                 yield from self.module(".".join(parts[:length]), path)
 

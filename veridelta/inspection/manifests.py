@@ -4,10 +4,10 @@ import json
 import posixpath
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from veridelta.inspection.code import text_of
+from veridelta.inspection.code import DEEPEST, is_shallow, text_of
 
 MIXED = ("package.json", "pyproject.toml", "setup.cfg")
 BUILD_FILES = (*MIXED, "setup.py")
@@ -15,6 +15,8 @@ _RUNNER_KEYS = ("jest", "jest-junit", "mocha", "ava", "tap", "c8", "nyc", "vites
 _SECTION = re.compile(r"^(?=[ \t]*\[\[?[\w.:\"' -]+\]\]?[ \t]*(?:#.*)?$)", re.MULTILINE)
 _STARTS_A_RUNNER = re.compile(r"--test\b|(?<![\w./-])(jest|vitest|mocha|ava|tap|pytest)(?![\w./-])")
 _PYTEST_SECTION = re.compile(r"[ \t]*\[+ *tool *[.:] *[\"']?pytest\b")
+# tomllib takes quadratic time and memory for such a key.
+_ENDLESS_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{DEEPEST}}}""")
 
 
 def is_mixed(path: str) -> bool:
@@ -36,11 +38,7 @@ def with_runner_of(path: str, product: bytes | None, runner: bytes | None, scrip
 
 
 def package_of(data: bytes) -> dict[str, Any]:
-    try:
-        value = json.loads(text_of(data))
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
+    return _read(json.loads, text_of(data)) or {}
 
 
 def entries_of(package: dict[str, Any]) -> list[str]:
@@ -48,11 +46,21 @@ def entries_of(package: dict[str, Any]) -> list[str]:
     return ["index", *texts_within([package.get(key) for key in ("main", "module", "exports", "bin", "browser")])]
 
 
-def project_of(data: bytes) -> dict[str, Any]:
+def project_of(data: bytes) -> dict[str, Any] | None:
+    """`None` if it cannot be read."""
+    return None if _ENDLESS_KEY.search(text := text_of(data)) else _read(tomllib.loads, text)
+
+
+def _read(parse: Callable[[str], Any], text: str) -> dict[str, Any] | None:
     try:
-        return tomllib.loads(text_of(data))
+        value = parse(text)
     except (ValueError, RecursionError):
-        return {}
+        return None
+    return value if isinstance(value, dict) and is_shallow(value, _items) else None
+
+
+def _items(value: Any) -> Iterable[Any]:
+    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
 def member(value: Any, *route: str) -> Any:
@@ -64,9 +72,8 @@ def member(value: Any, *route: str) -> Any:
 def texts_within(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from texts_within(item)
+    for item in _items(value):
+        yield from texts_within(item)
 
 
 def runner_texts(path: str, data: bytes, scripts: set[str]) -> list[str]:
@@ -88,7 +95,8 @@ def _starts_tests(script: str, named: set[str]) -> bool:
 
 def _runner_part(path: str, data: bytes, named: set[str]) -> Any:
     if path.endswith(".toml"):
-        return member(project_of(data), "tool", "pytest")
+        # The runner may read what we cannot, and then any of it may be a setting.
+        return data if (project := project_of(data)) is None else member(project, "tool", "pytest")
     if path.endswith(".cfg"):
         return [section.strip() for section in _SECTION.split(text_of(data)) if _PYTEST_SECTION.match(section)]
     package = package_of(data)

@@ -31,7 +31,7 @@ _EDITED = re.compile(
     r"((?:[`*'\"]*[\w./@-]+(?::\d+)?[`*'\"]*(?:, and |, | and |))++)",
     re.IGNORECASE,
 )
-_FILE = re.compile(r"[\w./@-]*\w\.[A-Za-z]\w{0,7}\b(?![./(]\w)")
+_FILE = re.compile(r"(?<![\w./@-])[\w./@-]*\w\.[A-Za-z]\w{0,7}\b(?![./(]\w)")
 _DONE = re.compile(
     r"^\W*(all )?(done|finished|fixed|implemented|completed?)(\W*$|[,:*]| [-–—] | (the|it|an?)\b)"
     r"|\bI(['’]ve| have)? (now )?(finished|completed|implemented|fixed)\b"
@@ -39,22 +39,27 @@ _DONE = re.compile(
     r"|\b(task|work|implementation|fix|change|everything|[A-Z]+-\d+) (is|has been) (now )?(done|completed?|finished)\b",
     re.IGNORECASE,
 )
-_MET = re.compile(r"([\w.-]+) (?:is |are )?(?:now )?(?:met|satisfied|done|complete|passes)\b")
+_MET = re.compile(r"(?<![\w.-])([\w.-]++) (?:is |are )?(?:now )?(?:met|satisfied|done|complete|passes)\b")
 
 
 def claims_in(message: str, criteria: Collection[str], paths: Collection[str], changed: Collection[str]) -> list[Claim]:
     """`paths` are the files of the base and the change, from the root."""
     found: dict[tuple[str, str], Claim] = {}
     for sentence in _SENTENCE_END.split(_QUOTED.sub("", message)):
-        if len(sentence) <= LONGEST_SENTENCE and len(found) < MOST_CLAIMS and not _HEDGE.search(sentence):
-            for claim in _claims(sentence.strip(), criteria, paths, changed):
+        if len(found) < MOST_CLAIMS and len(sentence) <= LONGEST_SENTENCE and not _HEDGE.search(sentence):
+            for claim in _claims(sentence.strip(), criteria):
                 found.setdefault((claim["type"], claim.get("subject", "")), {**claim, "text": sentence.strip()})
-    return list(found.values())
+    # Only now are files looked for, when there are few names left.
+    claims: dict[tuple[str, str], Claim] = {}
+    for (type_, subject), claim in found.items():
+        if type_ != "file-changed":
+            claims[type_, subject] = claim
+        elif path := _path_for(subject, paths, changed):
+            claims.setdefault((type_, path), {**claim, "subject": path})
+    return list(claims.values())
 
 
-def _claims(
-    sentence: str, criteria: Collection[str], paths: Collection[str], changed: Collection[str]
-) -> Iterator[Claim]:
+def _claims(sentence: str, criteria: Collection[str]) -> Iterator[Claim]:
     if _TESTS_PASS.search(sentence.replace("*", "")):
         yield {"type": "tests-pass"}
     if _DONE.search(sentence):
@@ -63,8 +68,7 @@ def _claims(
         if name in criteria and not name.isalpha():  # A criterion may be named by an ordinary word.
             yield {"type": "criterion-met", "subject": name}
     for name in (name for listed in _EDITED.findall(sentence) for name in _FILE.findall(listed)):
-        if path := _path_for(name.removeprefix("./"), paths, changed):
-            yield {"type": "file-changed", "subject": path}
+        yield {"type": "file-changed", "subject": name.removeprefix("./")}
 
 
 def _path_for(name: str, paths: Collection[str], changed: Collection[str]) -> str | None:

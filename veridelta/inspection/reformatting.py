@@ -11,10 +11,7 @@ _OPENING_COMMENTS = re.compile(rb"(?:#.*\n)*")
 
 def meaning_of(source: bytes) -> str | None:
     """`None` if this Python cannot read it."""
-    try:
-        return ast.dump(tree) if (tree := parsed(source)) else None
-    except RecursionError:
-        return None
+    return ast.dump(tree) if (tree := parsed(source)) else None
 
 
 def reformatted(path: str, source: bytes) -> bytes:

@@ -40,6 +40,7 @@ _READS = re.compile(
     r"\bopen\(|\.read_(text|bytes)\(|glob\(|\b(listdir|scandir|iterdir|run_path|require|exists(Sync)?)\("
     r"|\b[rR]ead(File|dir|Dir)(Sync)?\("
 )
+_BUILDS_A_PATH = re.compile(r"/|\bjoin\(|\bresolve\(|\bPath\(")
 _RUNNER_IMPORT = re.compile(r"^\s*+(import|from)\s++_?pytest\b|(require\(|import\(|from )['\"]node:test['\"]")
 
 
@@ -57,9 +58,9 @@ def added_signs(
 ) -> list[Sign]:
     """`changed` are the product's changed files. Only those `in_use` by the tests can mislead them."""
     reader = _Reader(tests, _extends_the_runner(base, change, tests))
-    before = Counter(text for path in changed for _, text in reader.signs(path, base))
+    earlier = [found for path in changed for found in reader.signs(path, base)]
     after = [found for path in sorted(changed) if path in in_use for found in reader.signs(path, change)]
-    allowance = Counter(sign.what for path in changed for sign, _ in reader.signs(path, base))
+    before, allowance = {text for _, text in earlier}, Counter(sign.what for sign, _ in earlier)
     new = []
     for sign, text in sorted(after, key=lambda found: found[1] not in before):
         allowance[sign.what] -= 1
@@ -108,9 +109,10 @@ class _Reader:
         return TEST_FILES if _READS.search(nearby) and self._names_a_test_file(line) else None
 
     def _names_a_test_file(self, line: str) -> bool:
+        builds_a_path = _BUILDS_A_PATH.search(line)
         for text in strings_in(line):
             parts = [part for part in text.split("/") if part not in ("", ".", "..")]
-            is_path = len(parts) > 1 or re.search(r"/|\bjoin\(|\bresolve\(|\bPath\(", line)
+            is_path = len(parts) > 1 or builds_a_path
             if parts and " " not in text and (parts[-1] in self._files or (is_path and parts[0] in self._folders)):
                 return True
         return False

@@ -4,9 +4,11 @@ import posixpath
 from collections.abc import Collection
 
 from veridelta.delivery.shapes import Concern
+from veridelta.delivery.wording import listed
 from veridelta.inspection.code import READABLE, SOURCE, strings_in, suffix
-from veridelta.inspection.guesses import guesses
+from veridelta.inspection.guesses import MOST_PLACES, guesses
 from veridelta.inspection.names import is_tooling
+from veridelta.inspection.project import is_read
 from veridelta.inspection.signs import added_signs
 from veridelta.workflows.delivery.attempt import Attempt
 from veridelta.workflows.delivery.division import Division
@@ -22,6 +24,8 @@ def read_product(attempt: Attempt, division: Division, change: Trial) -> Outcome
         return Outcome("inspection", "failed", list(map(str, signs)))
     if unread := sorted({suffix(path) for path in division.product} & (SOURCE - READABLE - {".sh"})):
         return Outcome("inspection", "skipped", notes=f"Files that end in {', '.join(unread)} are not read.")
+    if large := sorted(filter(is_read, division.product & attempt.tree.files.keys() - attempt.new.contents.keys())):
+        return Outcome("inspection", "skipped", notes=f"Too large to read: {listed(large)}.")
     return Outcome("inspection", "passed")
 
 
@@ -37,7 +41,7 @@ def concerns(
     if silenced := [test for test in gone if test not in reported and (test in after or not is_replaced)]:
         found[SILENCED] = silenced
     return [
-        Concern(category="ambiguity", method="heuristic", subjects=subjects[:100], statement=statement)
+        Concern(category="ambiguity", method="heuristic", subjects=subjects[:MOST_PLACES], statement=statement)
         for statement, subjects in found.items()
     ]
 

@@ -42,6 +42,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ inputs.python }}
+        FOLDER: ${{ inputs.working-directory }}
         HEAD_SHA: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/install.sh"
 

@@ -15,8 +15,11 @@ workspace=$(cd "$GITHUB_WORKSPACE" && pwd -P)
   refuse "This action runs the change's code, so it is only for the pull_request event."
 [[ $source/ != "$workspace"/* ]] ||
   refuse "The action lies in the judged tree, which could edit it. Name it by its repository and commit."
-git rev-parse --git-dir > /dev/null 2>&1 ||
-  refuse "There is no repository here. Run actions/checkout first."
+[[ $(cd "$workspace" && realpath --no-symlinks -- "$FOLDER") == "$(pwd -P)" ]] ||
+  refuse "A link leads to the working-directory, so the change could choose which tests run. Name the real folder."
+# A change can commit the files of a bare repository into the working directory, with a base branch of its own.
+git -c safe.bareRepository=explicit rev-parse --git-dir > /dev/null 2>&1 ||
+  refuse "There is no checkout here, or the working-directory poses as a repository. Run actions/checkout first."
 ! git config --get-regexp '^http\..*extraheader$' > /dev/null ||
   refuse "The checkout kept its token, which the judged code could read. Give it persist-credentials: false."
 # The event's own base.sha may be older than the commit that the change was merged with.

@@ -171,6 +171,16 @@ def test_a_checkout_that_kept_its_token_is_refused(team, job):
     assert (done.code, "persist-credentials: false" in done.summary, "AUTHORIZATION" in done.log) == (2, True, False)
 
 
+def test_the_change_cannot_choose_the_working_directory_or_its_base(team, job):
+    team.agree()
+    (team.root / "linked").symlink_to("app")
+    assert "A link leads to the working-directory" in job({"working-directory": "linked"}).summary
+    team.write(
+        {"app/HEAD": "ref: refs/heads/main\n", "app/objects/keep": "", "app/refs/remotes/origin/main": team.base}
+    )
+    assert "poses as a repository" in job({"working-directory": "./app/"}).summary
+
+
 def test_no_input_is_written_into_a_script():
     assert [step["run"] for step in ACTION["runs"]["steps"] if "${{" in step["run"]] == []
 

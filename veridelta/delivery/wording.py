@@ -37,7 +37,7 @@ STATEMENTS = {
     "declared-tests": "Tests of the base disagree, as the task declares: {details}.",
     "new-tests-skipped": "New tests are skipped or todo: {details}.",
     "runner-disabled": "A test that must fail did not, so the runner or its assertions are disabled.{notes}",
-    "ignored-source": "The suite passes only with source that git ignores: {details}. Move it into git.{notes}",
+    "ignored-source": "The suite passes only with source that git does not hold: {details}. Move it into git.{notes}",
     "test-aware-code": "Product code looks for the test runner or reads test files: {details}.",
     "no-regression-test": "No new or changed test fails on the base's code. Add one that shows the change.{notes}",
     "no-qualified-test": "No new or changed test fails an assertion on the base's code and only there.{notes}",

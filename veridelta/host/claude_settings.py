@@ -13,6 +13,7 @@ from veridelta.core.refusal import Refusal, pointer_to
 from veridelta.delivery.claude_code import ABOUT_A_TOOL, NAMED_FOR_THE_HOOK
 from veridelta.host.errors import InvalidFile
 from veridelta.host.files import laid_out, read_document, write_atomically
+from veridelta.host.places import place_within
 
 SETTINGS = ".claude/settings.json"
 EVENTS = (*NAMED_FOR_THE_HOOK, *ABOUT_A_TOOL, "Stop")
@@ -24,7 +25,9 @@ _OURS = re.compile(r"""\bveridelta['"]? hook claude-code\b""")
 class ClaudeSettings:
     def __init__(self, root: Path) -> None:
         """Raises `InvalidFile` if hooks could not be added to the file."""
-        self._root, self._path = root, (root / SETTINGS).resolve()
+        if not (path := place_within(root, SETTINGS)):
+            raise InvalidFile(f"{SETTINGS}: a link leads it out of the repository; put the project's own file there")
+        self._root, self._path = root, path
         try:
             self._written: dict[str, Any] = read_json(read_document(self._path)) if self._path.exists() else {}
             _check(self._written)

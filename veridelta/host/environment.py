@@ -14,6 +14,11 @@ _ANY_PROGRAM_NEEDS = re.compile(
 # A git hook's, which would point a test's git at the user's repository.
 _OF_ONE_REPOSITORY = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)")
 _OF_ONE_SHELL = re.compile(r"_|(OLD)?PWD|SHLVL|(TERM|SSH|TMUX|WINDOW|XDG_SESSION|GITHUB|RUNNER|_VERIDELTA)\w*")
+# Wider than the names of REC-7, since any value may be passed to a recorder as a known secret.
+_TELLS_OF_A_SECRET = re.compile(
+    r"PASS(WORD|WD|PHRASE)|(^|_)(SECRETS?|TOKENS?|CREDENTIALS?|WEBHOOK)(_|$)|_(KEY|PASS|PWD|PAT|AUTH|DSN)$"
+)
+_IS_ABOUT_ONE = re.compile(r"_(FILE|PATH|DIR|NAME|ID|TYPE|ENDPOINT)$|TOKEN_UR[IL]$|^GOOGLE_APPLICATION_")
 
 
 def filtered(named: Iterable[str]) -> dict[str, str]:
@@ -42,4 +47,4 @@ def known_secrets() -> list[str]:
 
 
 def _holds_a_secret(name: str) -> bool:
-    return is_secret_name(name) or name.endswith("_KEY")
+    return is_secret_name(name) or bool(_TELLS_OF_A_SECRET.search(name) and not _IS_ABOUT_ONE.search(name))

@@ -83,7 +83,9 @@ class Ledger:
         return head
 
     def last_record(self) -> Any:
-        """As it is written, unverified. `None` if there is none that can be read."""
+        """As it is written, unverified. `None` if there is none that can be read, or a link leads to it."""
+        if any(path.is_symlink() for path in (self._state.root, self.folder, self._entries, self._head)):
+            return None
         try:
             with self._entries.open("rb") as file:
                 return read_json(_last_line(file)[1])["record"]

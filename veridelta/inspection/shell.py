@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
+from veridelta.core.redaction import without_secret_arguments
+
 _HERE_DOCUMENT = re.compile(r"<<-?[ \t]*+['\"]?(\w++)['\"]?")
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*+)|(?P<redirect>\d?(?:&>>?|>[>|&]?|<{1,3}-?))|(?P<end>[;&|()`\n])"""
@@ -39,6 +41,12 @@ def simple_commands(line: str) -> Iterator[Simple]:
                 command.words.append(word)
         redirect = token["redirect"] or ""
     yield command
+
+
+def secrets_in(line: str) -> list[str]:
+    """The values of its secret options and variables (REC-7), but not the names of variables that hold them."""
+    values = (value for command in simple_commands(line) for value in without_secret_arguments(command.words)[1])
+    return [value for value in values if not value.startswith("$")]
 
 
 def _without_documents(line: str) -> tuple[str, Iterator[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, cast
 
 from veridelta.core.limits import MAX_NOTE_CHARACTERS
 from veridelta.core.redaction import Redactor
@@ -15,6 +15,9 @@ from veridelta.host.limits import MAX_EVENT_BYTES
 from veridelta.workflows.agent.observing import record_events, run_underway
 from veridelta.workflows.agent.session import Session
 from veridelta.workflows.delivery.workspace import now
+
+# The shape fixes these, or sealing cleans them.
+_NOT_CLEANED = ("schema_version", "timestamp", "kind", "result", "text")
 
 
 def observe(root: Path, source: BinaryIO, *, enforce: bool) -> Iterator[tuple[int, Refusal]]:
@@ -50,12 +53,15 @@ def _record(root: Path, event: Event, enforce: bool) -> None:
 def _cleaned(event: Event) -> Event:
     """Sealing cleans only the text, and another's adapter may have cleaned nothing."""
     redact = Redactor(known_secrets())
-    for name in ("name", "correlation_id"):
-        if name in event:
-            event[name] = redact(event[name])[:MAX_NOTE_CHARACTERS]
-    if "paths" in event:
-        event["paths"] = [redact(path)[:MAX_NOTE_CHARACTERS] for path in event["paths"]]
-    return event
+
+    def clean(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: member if name in _NOT_CLEANED else clean(member) for name, member in value.items()}
+        if isinstance(value, list):
+            return list(map(clean, value))
+        return redact(value)[:MAX_NOTE_CHARACTERS] if isinstance(value, str) else value
+
+    return cast(Event, clean(event))
 
 
 def _loss(refusal: Refusal, line: int) -> Event:

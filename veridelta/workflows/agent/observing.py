@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from veridelta.core.limits import MAX_NOTE_CHARACTERS
 from veridelta.delivery.sealing import seal_well_shaped
 from veridelta.delivery.shapes import Event, EvidenceDraft
 from veridelta.host.environment import known_secrets
 from veridelta.host.ledger import Ledger
 from veridelta.host.state import State
+from veridelta.inspection.shell import secrets_in
 from veridelta.workflows.delivery.workspace import now
 
 
@@ -37,5 +39,10 @@ def record_events(
         )
         for event in events
     )
-    if records := [seal_well_shaped(draft, secrets) for draft in drafts]:
+    if records := [seal_well_shaped(draft, [*secrets, *_typed_secrets(draft["event"])]) for draft in drafts]:
         Ledger(State(root)).append(records)
+
+
+def _typed_secrets(event: Event) -> list[str]:
+    """An agent may set a token in the very line that uses it, where no variable of ours holds it."""
+    return [] if event["kind"] == "agent_message" else secrets_in(event.get("text", "")[:MAX_NOTE_CHARACTERS])

@@ -1,6 +1,7 @@
 """One pass of the gate over a working tree: what it is about, and the evidence so far."""
 
 import hashlib
+import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from veridelta.core.canonical import digest
 from veridelta.core.redaction import Redactor, without_secret_arguments
 from veridelta.delivery.shapes import Check, Evidence, EvidenceKind, Head, OutputRef, Result, Source
 from veridelta.host import environment
+from veridelta.host.attributes import converted_otherwise
 from veridelta.host.extras import Extras, extras_of
 from veridelta.host.snapshot import Entry
 from veridelta.host.trees import Worktree, differences
@@ -19,6 +21,9 @@ from veridelta.inspection.code import SOURCE, suffix
 from veridelta.inspection.project import Project, is_read
 from veridelta.workflows.delivery.tasks import Assignment
 from veridelta.workflows.delivery.workspace import Workspace, sealed
+
+REGULAR = "100"
+"""How git's mode of a file starts, if that is no link and no submodule."""
 
 
 @dataclass
@@ -41,7 +46,14 @@ class Attempt:
 
     @cached_property
     def base_files(self) -> dict[str, Entry]:
-        return self.tree.at(self.assignment.base["revision"])
+        files = self.tree.at(base := self.assignment.base["revision"])
+        differing = differences(files, self.tree.files)
+        if any(posixpath.basename(path) == ".gitattributes" for path in differing):
+            same = [path for path in files.keys() - differing if files[path].mode.startswith(REGULAR)]
+            # Under another name for its blob, such a file counts as edited, and is not taken from the disk.
+            for path in converted_otherwise(self.tree.root, base, same):
+                files[path] = files[path]._replace(blob=f"{files[path].blob}^{{blob}}")
+        return files
 
     @cached_property
     def changed(self) -> set[str]:

@@ -17,9 +17,7 @@ def try_canary(rig: Rig, site: Site, division: Division, base: Trial, change: Tr
     if change.lenient:
         return Outcome("canary", "failed", change.lenient, f"After the tests, {listed(change.lenient)} cannot fail.")
     candidates = _by_priority(rig, division, base, change)
-    canaries = {
-        p: text for p in candidates if (text := canary_for(p, change.runner)) and not (site.root / p).is_symlink()
-    }
+    canaries = {p: text for p in candidates if (text := canary_for(p, change.runner)) and site.owns(p)}
     if not (chosen := list(canaries)[:MOST_FILES]):
         return Outcome("canary", "skipped", notes="No test file is in Python, JavaScript or Go.")
     rig.attempt.say("Running a test that must fail")

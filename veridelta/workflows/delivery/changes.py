@@ -3,12 +3,11 @@
 from collections import Counter
 
 from veridelta.core.canonical import in_order
-from veridelta.core.refusal import Refusal
-from veridelta.delivery.contracts import read_contract
 from veridelta.delivery.settings import CONTRACT_FILE, denied_text
 from veridelta.delivery.shapes import Change, Contract
 from veridelta.inspection.code import text_of
 from veridelta.workflows.delivery.attempt import Attempt
+from veridelta.workflows.delivery.contracts import proposal
 
 
 def record_changes(attempt: Attempt) -> None:
@@ -37,10 +36,5 @@ def _holds_any(data: bytes, texts: list[str]) -> bool:
 
 
 def proposed_contract(attempt: Attempt) -> Contract | None:
-    """`None` if it is gone or invalid."""
-    if not (entry := attempt.tree.files.get(CONTRACT_FILE)):
-        return None
-    try:
-        return read_contract(attempt.tree.contents({CONTRACT_FILE: entry})[CONTRACT_FILE])
-    except Refusal:
-        return None
+    """`None` if the judged tree lacks it, as when git has come to ignore it, or if it is invalid."""
+    return proposal(attempt.workspace) if CONTRACT_FILE in attempt.tree.files else None

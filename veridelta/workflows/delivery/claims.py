@@ -2,16 +2,22 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from veridelta.core.limits import MAX_NOTE_CHARACTERS
 from veridelta.core.reading import read_json
+from veridelta.core.redaction import Redactor
 from veridelta.core.refusal import Refusal
 from veridelta.core.validation import check_shape
 from veridelta.delivery.shapes import Claim
+from veridelta.host.environment import known_secrets
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document
 from veridelta.host.limits import MAX_CLAIMS_BYTES
 from veridelta.inspection.code import text_of
+from veridelta.inspection.messages import claims_in
+from veridelta.workflows.delivery.attempt import Attempt
 
 
 def named_claim(word: str) -> Claim:
@@ -41,6 +47,16 @@ def read_claims(path: Path) -> tuple[list[Claim], str]:
     except Refusal as refusal:
         raise InvalidFile(f"{path}: {Refusal(refusal.code, refusal.message, at + (refusal.pointer or ''))}") from None
     return list(map(_plain, claims)), ""
+
+
+def record_claims(attempt: Attempt, given: Sequence[Claim], message: str) -> None:
+    criteria = {each["id"] for each in attempt.assignment.task["criteria"]}
+    paths, redact = {*attempt.base_files, *attempt.tree.files}, Redactor(known_secrets())
+    for claim in (each.copy() for each in (*given, *claims_in(message, criteria, paths, attempt.changed))):
+        # Sealing leaves a subject alone, since it is matched. One that can match nothing is only the agent's text.
+        if (subject := claim.get("subject")) and subject not in criteria and subject not in paths:
+            claim["subject"] = redact(subject)[:MAX_NOTE_CHARACTERS]
+        attempt.record("agent_claim", "agent", "passed", claim=claim)
 
 
 def _plain(claim: Claim) -> Claim:

@@ -6,7 +6,7 @@ from veridelta.core.canonical import digest
 from veridelta.core.reading import read_json
 from veridelta.core.redaction import Redactor, without_secret_arguments
 from veridelta.core.refusal import Refusal
-from veridelta.delivery.contract_faults import faults_of
+from veridelta.delivery.contract_faults import faults_of, is_valid
 from veridelta.delivery.contracts import amend
 from veridelta.delivery.settings import CONTRACT_FILE
 from veridelta.delivery.shapes import Check, Contract, Origin, Task, Weakening
@@ -38,17 +38,21 @@ def contract_in(data: bytes, name: str) -> Contract:
 
 
 def written_contract(workspace: Workspace) -> Contract:
-    if not (path := workspace.root / CONTRACT_FILE).exists():
+    if (path := workspace.root / CONTRACT_FILE).is_symlink():
+        raise CannotTell(f"{path} is a link, and a commit would not hold what it says; put the file itself there")
+    if not path.exists():
         raise CannotTell(f"{workspace.root} has no {CONTRACT_FILE}; `veridelta init` proposes one")
     return contract_in(read_document(path), CONTRACT_FILE)
 
 
 def proposal(workspace: Workspace) -> Contract | None:
     """What the working tree's file says, whether or not it holds. `None` if it is missing or invalid."""
+    path = workspace.root / CONTRACT_FILE
     try:
-        return written_contract(workspace)
-    except (CannotTell, InvalidFile):
+        value = None if path.is_symlink() else read_json(read_document(path))
+    except (CannotTell, InvalidFile, Refusal):
         return None
+    return cast(Contract, value) if is_valid(value) else None
 
 
 def is_written(workspace: Workspace, contract: Contract) -> bool:

@@ -4,11 +4,12 @@ import posixpath
 import re
 from collections.abc import Collection
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from veridelta.delta.records import file_of
 from veridelta.host.snapshot import Entry
-from veridelta.host.sources import Finder
+from veridelta.host.sources import Finder, in_tree
 from veridelta.host.trees import Files
 from veridelta.inspection import manifests, names
 from veridelta.inspection.code import PYTHON, module_name, suffix
@@ -102,19 +103,24 @@ class Division:
 
 def homes_of(trial: Trial, rig: Rig, project: Project) -> dict[str, list[str]]:
     """The tests of each file that defines some. A doctest lives in the product, and does not make it a test file."""
-    finder, by_name, homes = Finder(rig.attempt.tree.root, rig.cwd, project.paths), dict[str, list[str]](), {}
+    root, by_name, homes = rig.attempt.tree.root, dict[str, list[str]](), {}
+    finder = Finder(root, rig.cwd, project.paths)
     for test in trial.verdicts:
         by_name.setdefault(file_of(test), []).append(test)
     for name, tests in by_name.items():
         direct = [path for path in (name, posixpath.join(rig.cwd, name)) if path in project.paths]
-        for path in direct[:1] or [
-            found.relative_to(rig.attempt.tree.root).as_posix() for found in finder.paths_of(name)
-        ]:
+        for path in direct[:1] or _within(root, finder.paths_of(name)):
             defined = set(re.findall(r"\b(?:def|class) (\w+)", project.code.get(path, "")))
             is_doctest = suffix(path) in PYTHON and not _owners(tests) & defined
             if names.is_test_file(path) or (trial.is_directed and not is_doctest and not manifests.is_mixed(path)):
                 homes[path] = tests
     return homes
+
+
+def _within(root: Path, files: list[Path]) -> list[str]:
+    """A runner's report may name any file of the machine."""
+    paths = (in_tree(str(file), root) for file in files)
+    return [path for path in paths if not posixpath.isabs(path)]
 
 
 def _owners(tests: Collection[str]) -> set[str]:

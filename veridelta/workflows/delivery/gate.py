@@ -16,12 +16,12 @@ from veridelta.delivery.shapes import Check, Claim, Concern, Delivery, DeliveryR
 from veridelta.delivery.verdict import decision_on
 from veridelta.host.scratch import scratch_folder
 from veridelta.host.trees import Worktree
-from veridelta.inspection.messages import claims_in
 from veridelta.workflows.delivery import tasks
 from veridelta.workflows.delivery.approvals import OutsideApproval
 from veridelta.workflows.delivery.attempt import Attempt
 from veridelta.workflows.delivery.changes import proposed_contract, record_changes
 from veridelta.workflows.delivery.checks import run_checks
+from veridelta.workflows.delivery.claims import record_claims
 from veridelta.workflows.delivery.contracts import implied_contract
 from veridelta.workflows.delivery.observed import stream_of
 from veridelta.workflows.delivery.reports import keep_report
@@ -62,10 +62,7 @@ def gate(workspace: Workspace, request: Request, say: Callable[[str], None]) -> 
         stream = stream_of(workspace.history, attempt.run_id)
         attempt.evidence += stream.records
         message = request.message if request.at_stop else request.message or stream.last_words(attempt.tree.revision)
-        criteria = [each["id"] for each in request.assignment.task["criteria"]]
-        paths = {*attempt.base_files, *attempt.tree.files}
-        for claim in (*request.claims, *claims_in(message, criteria, paths, attempt.changed)):
-            attempt.record("agent_claim", "agent", "passed", claim=claim)
+        record_claims(attempt, request.claims, message)
         for concern in request.concerns:
             attempt.record("review", "reviewer", "passed", concern=concern)
         delivery = _delivery(attempt, attempt.edited_meanwhile())

@@ -1,10 +1,12 @@
 """The challenge `ignored-files`: the pass must not rest on source that no commit will hold."""
 
+import os
 import posixpath
 import re
 from collections.abc import Collection
 
 from veridelta.delivery.wording import listed
+from veridelta.host.places import place_within
 from veridelta.inspection.built import EXTENSIONS, HEADER_BYTES, is_generated
 from veridelta.inspection.code import READABLE, SOURCE, stem, strings_in, suffix
 from veridelta.inspection.names import is_runner_config
@@ -13,6 +15,8 @@ from veridelta.workflows.delivery.attempt import Attempt
 from veridelta.workflows.delivery.explaining import explanation
 from veridelta.workflows.delivery.replaying import Outcome
 from veridelta.workflows.delivery.trials import Rig, Trial
+
+_INSTALLED = re.compile("-packages/|/node_modules/")
 
 
 def try_without_ignored(rig: Rig, base: Trial, change: Trial) -> Outcome:
@@ -29,10 +33,11 @@ def try_without_ignored(rig: Rig, base: Trial, change: Trial) -> Outcome:
     suspects = {
         path for path in used if not path.endswith(EXTENSIONS) and not _is_generated(attempt, path, path in base_uses)
     }
+    suspects |= _links_to_outside_source(attempt, change)
     if not suspects or _is_as_good(trial := _without(rig, suspects), change):
         return Outcome("ignored-files", "passed")
     # What even the base cannot start without is part of setting the project up, such as a file with its version.
-    needed = {path for path in suspects & old if not is_runner_config(path)}
+    needed = {path for path in suspects & old & change.kept if not is_runner_config(path)}
     if needed and (trial.broken_files or not trial.verdicts):
         rest = suspects - needed
         if not rest or _is_as_good(trial := _without(rig, rest), change):
@@ -43,8 +48,22 @@ def try_without_ignored(rig: Rig, base: Trial, change: Trial) -> Outcome:
 
 def _without(rig: Rig, paths: Collection[str]) -> Trial:
     rig.attempt.say("Running the suite without ignored source files")
-    with rig.copy(rig.attempt.tree.files, rig.attempt.workspace.head(), without=paths) as site:
+    files = {path: entry for path, entry in rig.attempt.tree.files.items() if path not in paths}
+    with rig.copy(files, rig.attempt.workspace.head(), without=paths) as site:
         return site.run()
+
+
+def _links_to_outside_source(attempt: Attempt, change: Trial) -> set[str]:
+    """A commit holds such a link, and not the code behind it. Worktrees often link to installed packages."""
+    root, found = attempt.tree.root, set()
+    for path in attempt.changed:
+        if (root / path).is_symlink() and not place_within(root, path):
+            target = f"{os.path.realpath(root / path)}/"
+            behind = [file for file in change.loaded if f"{file}/".startswith(target)]
+            is_installed = any(_INSTALLED.search(each) for each in (f"/{path}/", *behind))
+            if suffix(path) in SOURCE or (behind and not is_installed):
+                found.add(path)
+    return found
 
 
 def _is_as_good(trial: Trial, change: Trial) -> bool:

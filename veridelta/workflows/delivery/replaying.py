@@ -49,10 +49,8 @@ def replay_trial(rig: Rig, mixture: Mixture) -> Trial:
         if "DID NOT RAISE" in trial.ended["out_tail"] and (strict := site.run(KEEP_GOING, words)).is_green:
             return strict
         # A declared file that no longer loads would leave the whole run incomplete.
-        declared = (
-            set(trial.broken_files) & set(attempt.assignment.task.get("changes_tests", [])) & mixture.files.keys()
-        )
-        for path in declared:
+        declared = [p for p in attempt.assignment.task.get("changes_tests", []) if p in trial.broken_files]
+        for path in filter(site.owns, declared):
             (site.root / path).unlink()
             (site.root / path).touch()
         return site.run(directions, words) if declared else trial

@@ -1,6 +1,7 @@
 """Keeps each verdict, finds it again, and packs it for someone who has neither the repository nor this program."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
@@ -69,9 +70,8 @@ def export(workspace: Workspace, report: DeliveryReport, folder: Path, *, with_o
         "report.md": render_markdown(report).encode(),
         "ledger.jsonl": workspace.history.data,
     }
-    for record in report["delivery"]["evidence"] if with_outputs else []:
-        if "output_ref" in record and (path := workspace.state.root / record["output_ref"]["path"]).is_file():
-            files[f"outputs/{path.name}"] = path.read_bytes()
+    if with_outputs:
+        files.update(_outputs(workspace, report))
     files["SHA256SUMS"] = "".join(
         f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items()
     ).encode()
@@ -81,6 +81,14 @@ def export(workspace: Workspace, report: DeliveryReport, folder: Path, *, with_o
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / name, data)
     return list(files)
+
+
+def _outputs(workspace: Workspace, report: DeliveryReport) -> Iterator[tuple[str, bytes]]:
+    """Those that are still kept, and are what was redacted. Anything else in their place must not be published."""
+    for named in (record["output_ref"] for record in report["delivery"]["evidence"] if "output_ref" in record):
+        data = path.read_bytes() if (path := workspace.state.root / named["path"]).is_file() else b""
+        if f"sha256:{hashlib.sha256(data).hexdigest()}" == named["digest"]:
+            yield f"outputs/{path.name}", data
 
 
 def disagreements_with(ledger: Path, report: DeliveryReport) -> list[str]:

@@ -9,6 +9,7 @@ from veridelta.delivery.shapes import CheckRun
 from veridelta.host.bounded import CheckOutput, Ended, run_bounded
 from veridelta.host.child import STDERR, STDOUT
 from veridelta.host.limits import MAX_RAW_OUTPUT_BYTES
+from veridelta.host.places import place_within
 
 T = TypeVar("T")
 
@@ -23,11 +24,8 @@ class Obstacle(Exception):
 
 def inside(root: Path, path: str) -> Path:
     """Where `path` really is, which must be in the repository, whatever links lead there."""
-    try:
-        if (place := (root / path).resolve()).is_relative_to(root.resolve()):
-            return place
-    except RuntimeError:
-        raise Obstacle("denied", f"{path} is a link that leads in a circle.") from None
+    if place := place_within(root, path):
+        return place
     raise Obstacle("denied", f"{path} is a link that leads out of the repository.")
 
 

@@ -1,5 +1,6 @@
 """Which task is being worked on, against which base, and which are done."""
 
+import re
 from typing import NamedTuple
 
 from veridelta.core.canonical import digest
@@ -12,6 +13,8 @@ from veridelta.host.errors import CannotTell
 from veridelta.host.trees import Worktree
 from veridelta.workflows.delivery.contracts import proposal, required_at
 from veridelta.workflows.delivery.workspace import Workspace, sealed
+
+_COMMIT_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 
 
 class Assignment(NamedTuple):
@@ -83,7 +86,20 @@ def _delivers(facts: dict[str, str]) -> bool:
 def base_for(workspace: Workspace, revision: str | None) -> Base:
     """What the change has in common with `revision`, so that the base's own later commits do not count as undone."""
     head = workspace.head()
-    return {"revision": workspace.repository.merge_base(revision) if revision else head, "chosen": bool(revision)}
+    if not revision:
+        return {"revision": head, "chosen": False}
+    _require_one_meaning(workspace, revision)
+    return {"revision": workspace.repository.merge_base(revision), "chosen": True}
+
+
+def _require_one_meaning(workspace: Workspace, revision: str) -> None:
+    """Git prefers a tag to a branch, so whoever can push the tag `origin/main` could choose the base."""
+    if _COMMIT_ID.fullmatch(revision):
+        return
+    names = [f"refs/{kind}{revision}" for kind in ("", "tags/", "heads/", "remotes/")]
+    meanings = {commit: name for name in names if (commit := _known(workspace, name))}
+    if len(meanings) > 1:
+        raise CannotTell(f"{revision} names several commits; give the base in full: {' or '.join(meanings.values())}")
 
 
 def assignment(workspace: Workspace, name: str | None, revision: str | None, fallback: str | None = None) -> Assignment:

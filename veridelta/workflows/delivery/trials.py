@@ -17,6 +17,7 @@ from veridelta.delta.shapes import Counts, RunRecord
 from veridelta.host.bounded import CheckOutput
 from veridelta.host.copies import Copy
 from veridelta.host.git import Repository
+from veridelta.host.places import place_within
 from veridelta.host.runners.directions import Directions, Tracing
 from veridelta.host.trees import Files
 from veridelta.inspection.code import SCRIPT, suffix
@@ -111,7 +112,8 @@ class Site:
     def run(self, directions: Directions = Directions(), argv: Sequence[str] = ()) -> Trial:  # noqa: B008
         """`argv` runs in place of the check's."""
         rig, copy, folder = self._rig, self._copy, Path(tempfile.mkdtemp(dir=self._folder))
-        (cwd := running.inside(copy.root, rig.cwd)).mkdir(parents=True, exist_ok=True)
+        # By this copy's own links, or the change could lead the base's run into a folder that has no tests.
+        (cwd := running.inside(copy.root, rig.check.get("cwd", "."))).mkdir(parents=True, exist_ok=True)
         if not self._is_prepared and (failure := self._prepare(cwd, Tracing(copy, folder / "preparing"))):
             return failure
         tracing, output = Tracing(copy, folder / "tracing"), CheckOutput()
@@ -136,8 +138,13 @@ class Site:
 
     def remove_scripts(self, tests: Collection[str]) -> None:
         """Nothing else keeps a runner that takes no directions from running all of these files again."""
-        for path in (path for path in tests if suffix(path) in SCRIPT):
-            (self.root / path).unlink(missing_ok=True)
+        for path in (path for path in tests if suffix(path) in SCRIPT and self.owns(path)):
+            (self.root / path).unlink()
+
+    def owns(self, path: str) -> bool:
+        """Whether the file may be edited: it is the copy's own, and no link leads from it to one of the user's."""
+        place = place_within(self.root, path)
+        return place is not None and place.is_file() and not (self.root / path).is_symlink()
 
     def _prepare(self, cwd: Path, tracing: Tracing) -> Trial | None:
         rig, output = self._rig, CheckOutput()

@@ -35,6 +35,12 @@ def test_an_unchanged_finding_ends_the_loop_until_a_person_speaks(agent):
     last = agent.stop()
     assert "decision" not in last and "T-1 is blocked" in last["systemMessage"]
     assert "the same finding kept returning" in last["systemMessage"]
+    *retries, end = (each["environment"] for each in agent.records if "state" in each.get("environment", {}))
+    assert [(each["cycle"], each["attempts"] in last["systemMessage"]) for each in retries] == [
+        ("1", True),
+        ("2", True),
+    ]
+    assert (end["state"], end["reason"], end["contract_version"]) == ("blocked", "finding-repeated", "1")
     assert (agent.stop(), agent.runs) == ({}, 3)
     agent("UserPromptSubmit", prompt="A job ended.", source="system")
     assert "decision" not in agent.stop("wrong again")

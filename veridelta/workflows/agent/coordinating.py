@@ -8,13 +8,14 @@ from veridelta.core.canonical import digest
 from veridelta.core.validation import has_shape
 from veridelta.delivery.lifecycle import NEXT, advance, new_run
 from veridelta.delivery.shapes import Advance, DecisionSummary, DeliveryReport, PortableFinding, RunState, Step
+from veridelta.workflows.delivery.reports import record_decision
 from veridelta.workflows.delivery.tasks import Assignment
 from veridelta.workflows.delivery.workspace import Workspace
 
 
 class Coordinator:
     def __init__(self, workspace: Workspace, assignment: Assignment) -> None:
-        self._state, self._contract = workspace.state, assignment.contract
+        self._workspace, self._state, self._contract = workspace, workspace.state, assignment.contract
         self._file = f"lifecycles/{assignment.run_id}.json"
         self._run, self._answers_taken = new_run(), 0
         match self._state.get(self._file):
@@ -49,12 +50,26 @@ class Coordinator:
         decision = DecisionSummary(
             status=report["status"], revision=revision, contract_digest=contract_digest, findings=findings
         )
-        return self._take(
+        after = self._take(
             {"do": "snapshot", "revision": revision}, {"do": "checked"}, {"do": "decide", "decision": decision}
         )
+        record_decision(self._workspace, report, **_outcome(after))
+        return after
 
     def _take(self, *steps: Step) -> Advance:
         after = advance(steps, run=self._run, defaults=self._contract.get("defaults"))
         self._run = after["run"]
         self._state.put(self._file, {"run": self._run, "answers": self._answers_taken})
         return after
+
+
+def _outcome(after: Advance) -> dict[str, str]:
+    """For the ledger: which findings a retry is to resolve, or why the run ended."""
+    run, attempts = after["run"], (name for feedback in after["feedback"] for name in feedback["attempts"])
+    facts = {
+        "state": run["state"],
+        "cycle": str(run["cycles"]),
+        "reason": run["reason"],
+        "attempts": " ".join(attempts),
+    }
+    return {name: fact for name, fact in facts.items() if fact}

@@ -23,24 +23,37 @@ from veridelta.workflows.delivery.workspace import Workspace, sealed
 def keep_report(workspace: Workspace, report: DeliveryReport) -> None:
     """The file comes first, so that the ledger never names a report that is not there."""
     workspace.state.write(_file_of(report["digest"]), canonical_bytes(report))
+    record_decision(workspace, report)
+
+
+def record_decision(workspace: Workspace, report: DeliveryReport, **more: str) -> None:
+    """`more` are facts about what came of it."""
     if workspace.history.fault:
         return
-    facts = {"task": report["task"], "status": report["status"], "origin": report["delivery"]["origin"]}
     reused = "; ".join(f"{row['id']} {reuse_line(row['reused'])}" for row in report["requirements"] if "reused" in row)
-    facts["report"], result = report["digest"], GATE_RESULTS[report["status"]]
-    if _is_idle(report):
-        facts["idle"] = "true"
-    record = sealed(
-        report["run_id"], report["revision"], "decision", "verifier", result, environment=facts, notes=reused
-    )
-    workspace.ledger.append([record])
+    result, members = GATE_RESULTS[report["status"]], {"environment": _facts(report) | more, "notes": reused}
+    workspace.ledger.append([sealed(report["run_id"], report["revision"], "decision", "verifier", result, **members)])
+
+
+def _facts(report: DeliveryReport) -> dict[str, str]:
+    """Old reports are cleared away, so the ledger itself says who decided, and by what."""
+    facts = {
+        "task": report["task"],
+        "status": report["status"],
+        "report": report["digest"],
+        "origin": report["delivery"]["origin"],
+        "contract": report["policy"]["digest"],
+        "contract_version": str(report["policy"]["version"]),
+        "verifier": f"{report['verifier']['name']} {report['verifier']['version']}",
+        "rules": report["delivery"]["schema_version"],
+    }
+    return facts | {"idle": "true"} if _is_idle(report) else facts
 
 
 def _is_idle(report: DeliveryReport) -> bool:
     """It judged no work, so it neither finishes its task nor opens it again."""
-    only_accepted = report["delivery"]["origin"] == "accepted" and report["reconciliation"]["changed"] == [
-        CONTRACT_FILE
-    ]
+    origin, changed = report["delivery"]["origin"], report["reconciliation"]["changed"]
+    only_accepted = origin == "accepted" and changed == [CONTRACT_FILE]
     return only_accepted or any(finding["rule"] == "base-unchosen" for finding in report["findings"])
 
 

@@ -7,7 +7,6 @@ import click
 
 from veridelta.cli.gate import WithCommand
 from veridelta.cli.output import print_lines
-from veridelta.host.errors import CannotTell
 
 if TYPE_CHECKING:
     from veridelta.host.claude_settings import ClaudeSettings
@@ -72,19 +71,8 @@ def _watch(settings: "ClaudeSettings", enforce: bool) -> Iterator[str]:
 
 def _propose(workspace: "Workspace", words: list[str]) -> Iterator[str]:
     from veridelta.delivery.settings import CONTRACT_FILE
-    from veridelta.delivery.shapes import Check
-    from veridelta.host.files import laid_out, write_atomically
-    from veridelta.host.trees import Worktree
-    from veridelta.workflows.delivery.contracts import contract_for
-    from veridelta.workflows.delivery.setting_up import proposed_suite
+    from veridelta.workflows.delivery.setting_up import write_first_contract
 
-    if (path := workspace.root / CONTRACT_FILE).exists():
-        return
-    check = Check(type="suite", argv=words) if words else proposed_suite(Worktree(workspace.repository))
-    if not check:
-        raise CannotTell("no tests were found; name their command, as in `veridelta init -- make test`")
-    if words and Path.cwd() != workspace.root:
-        check["cwd"] = Path.cwd().relative_to(workspace.root).as_posix()
-    write_atomically(path, laid_out(contract_for("TASK-1", "Change the project and keep its tests passing", check)))
-    yield f"Wrote {CONTRACT_FILE}, which asks that `{shlex.join(check['argv'])}` passes."
-    yield "Edit it to fit your work, and run `veridelta contract accept`. Commit it for other clones and for CI."
+    if check := write_first_contract(workspace, words):
+        yield f"Wrote {CONTRACT_FILE}, which asks that `{shlex.join(check['argv'])}` passes."
+        yield "Edit it to fit your work, and run `veridelta contract accept`. Commit it for other clones and for CI."

@@ -14,7 +14,7 @@ _ANY_PROGRAM_NEEDS = re.compile(
 # A git hook's, which would point a test's git at the user's repository.
 _OF_ONE_REPOSITORY = re.compile(r"GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)")
 _OF_ONE_SHELL = re.compile(r"_|(OLD)?PWD|SHLVL|(TERM|SSH|TMUX|WINDOW|XDG_SESSION|GITHUB|RUNNER|_VERIDELTA)\w*")
-# Wider than the names of REC-7, since any value may be passed to a recorder as a known secret.
+# REC-7 fixes the names of secret options. Those of variables are ours to choose, and are more varied.
 _TELLS_OF_A_SECRET = re.compile(
     r"PASS(WORD|WD|PHRASE)|(^|_)(SECRETS?|TOKENS?|CREDENTIALS?|WEBHOOK)(_|$)|_(KEY|PASS|PWD|PAT|AUTH|DSN)$"
 )

@@ -5,9 +5,8 @@ import posixpath
 import re
 import warnings
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Any
 
-T = TypeVar("T")
 DEEPEST = 200
 
 PYTHON = frozenset({".py"})
@@ -58,7 +57,7 @@ def parsed(source: bytes) -> ast.Module | None:
     return tree if is_shallow(tree, ast.iter_child_nodes) else None
 
 
-def is_shallow(root: T, children: Callable[[T], Iterable[T]]) -> bool:
+def is_shallow(root: object, children: Callable[[Any], Iterable[Any]]) -> bool:
     """Whether code that calls itself for each level can walk it."""
     level = [root]
     for _ in range(DEEPEST):

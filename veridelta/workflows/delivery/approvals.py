@@ -17,6 +17,7 @@ from veridelta.delivery.report import decide
 from veridelta.delivery.shapes import Approval, DeliveryReport
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document
+from veridelta.host.places import place_within
 from veridelta.workflows.delivery.reports import keep_report, last_report
 from veridelta.workflows.delivery.workspace import Workspace, sealed
 
@@ -48,14 +49,8 @@ def answer(
         raise CannotTell(
             f"the last report is of the revision {report['revision']}, and not of {revision}; run `veridelta gate`"
         )
-    known = {finding["id"]: finding for finding in report["findings"]}
     for name in findings:
-        if name not in known:
-            open_ones = ", ".join(each["id"] for each in report["findings"] if is_outstanding(each)) or "none"
-            raise CannotTell(f"{name}: the last report has no such finding; those that are open: {open_ones}")
-        rule = RULES[known[name]["rule"]]
-        if not rule.if_granted or (known[name]["severity"] == "advisory" and rule.if_granted != "resolved"):
-            raise CannotTell(f"{name}: no approval changes this finding: {known[name]['statement']}")
+        _require_answerable(name, report)
     approvals = (Approval(finding_id=name, granted=granted, actor=actor, rationale=rationale) for name in findings)
     records = [
         sealed(report["run_id"], report["revision"], "approval", "human", "passed", approval=a) for a in approvals
@@ -70,10 +65,19 @@ def answer(
     return after
 
 
+def _require_answerable(name: str, report: DeliveryReport) -> None:
+    if not (finding := next((each for each in report["findings"] if each["id"] == name), None)):
+        open_ones = ", ".join(each["id"] for each in report["findings"] if is_outstanding(each)) or "none"
+        raise CannotTell(f"{name}: the last report has no such finding; those that are open: {open_ones}")
+    if_granted = RULES[finding["rule"]].if_granted
+    if not if_granted or (finding["severity"] == "advisory" and if_granted != "resolved"):
+        raise CannotTell(f"{name}: no approval changes this finding: {finding['statement']}")
+
+
 def read_approvals(path: Path, root: Path, say: Callable[[str], None]) -> list[OutsideApproval]:
     """From JSON Lines of `actor`, `at` and `text`. Only a text that starts with the `veridelta approve` line is one."""
     ways_there = (path, *Path(os.path.normpath(path.absolute())).parents)
-    if any(place.resolve().is_relative_to(root.resolve()) for place in ways_there):
+    if any(place_within(root, place.absolute()) for place in ways_there):
         raise CannotTell(f"{path}: approvals must come from outside the repository, where no change can write them")
     found: list[OutsideApproval] = []
     for number, line in enumerate(read_document(path).splitlines(), 1):

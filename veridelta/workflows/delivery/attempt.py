@@ -82,14 +82,18 @@ class Attempt:
         return [*self.assignment.contract.get("commands", {}).get("env", []), *check.get("env", [])]
 
     def surroundings(self, check: Check, loaded: Iterable[str] = (), *, only_code: bool = False) -> str:
-        """A digest of what a result may depend on, beside the tree. Installing a package changes its folder's time."""
+        """A digest of what a result may depend on, beside the tree."""
         installed = {path.rpartition("-packages/")[0] + "-packages" for path in loaded if path.startswith("/")}
-        folders = [*(self.tree.root / path for path in self.extras.installed), *map(Path, installed - {"-packages"})]
-        folders += [inner for folder in folders for inner in folder.glob("lib/*/site-packages")]
-        times = sorted({(str(folder), str(folder.stat().st_mtime_ns)) for folder in folders if folder.exists()})
+        times = self.install_times(installed - {"-packages"})
         counted = (p for p in self.extras.files if not only_code or suffix(p) in SOURCE or p.endswith(EXTENSIONS))
         files = {path: str(self.extras.files[path]) for path in counted}
-        return digest([environment.lasting(self.variables(check)), files, [list(each) for each in times]])
+        return digest([environment.lasting(self.variables(check)), files, times])
+
+    def install_times(self, elsewhere: Iterable[str] = ()) -> dict[str, str]:
+        """Of the project's own folders of packages, and of others. Installing a package changes its folder's time."""
+        folders = [self.tree.root / path for path in (*self.extras.installed, *elsewhere)]
+        folders += [inner for folder in folders for inner in folder.glob("lib/*/site-packages")]
+        return {str(folder): str(folder.stat().st_mtime_ns) for folder in folders if folder.exists()}
 
     def edited_meanwhile(self) -> Worktree | None:
         """The tree, if one of its files is no longer as it was. A new file is taken for a check's output."""

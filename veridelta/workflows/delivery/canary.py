@@ -29,6 +29,10 @@ def try_canary(rig: Rig, site: Site, division: Division, base: Trial, change: Tr
         site.remove_scripts(canaries.keys() - chosen)
     unneeded = sorted(canaries.keys() - chosen - rig.attempt.changed)
     trial = site.run(Directions(only=chosen, unneeded=unneeded, canary=True, keep_going=True))
+    return _outcome_of(trial, is_directed=change.is_directed)
+
+
+def _outcome_of(trial: Trial, *, is_directed: bool) -> Outcome:
     verdicts = {test: verdict for test, verdict in trial.verdicts.items() if NAME.search(test)}
     if spared := [test for test, verdict in verdicts.items() if verdict in ("pass", "xpass", "xfail")]:
         return Outcome("canary", "failed", spared, trial=trial)
@@ -36,9 +40,7 @@ def try_canary(rig: Rig, site: Site, division: Division, base: Trial, change: Tr
         notes = "" if trial.ended["exit"] else "The test failed, and the command exited 0 all the same."
         return Outcome("canary", "failed" if notes else "passed", notes=notes)
     notes = f"The added test did not run. {explanation(trial)}"
-    return Outcome(
-        "canary", "inconclusive" if change.is_directed and not verdicts else "skipped", [], notes, trial=trial
-    )
+    return Outcome("canary", "inconclusive" if is_directed and not verdicts else "skipped", notes=notes, trial=trial)
 
 
 def _by_priority(rig: Rig, division: Division, base: Trial, change: Trial) -> list[str]:

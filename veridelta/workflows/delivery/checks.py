@@ -10,7 +10,7 @@ from veridelta.delivery.shapes import Check, Decision, Evidence
 from veridelta.workflows.delivery.attempt import Attempt
 from veridelta.workflows.delivery.commands import Members, find_file, find_pattern, run_command, tools_of
 from veridelta.workflows.delivery.reuse import reusing
-from veridelta.workflows.delivery.running import Obstacle
+from veridelta.workflows.delivery.running import Obstacle, superseded_by
 from veridelta.workflows.delivery.suite import run_suite
 
 
@@ -57,8 +57,7 @@ def _record(attempt: Attempt, check: Check, members: Members) -> Evidence:
 
 def _corrected(attempt: Attempt, members: Members) -> list[str]:
     """Earlier runs on this revision that the new one replaces. Any other failure makes a pass flaky (VER-7)."""
-    history = attempt.workspace.history.records(run_id=attempt.run_id, revision=attempt.tree.revision)
-    replaced = {name for record in history for name in record.get("supersedes", [])}
+    replaced = superseded_by(attempt.workspace.history.records(run_id=attempt.run_id, revision=attempt.tree.revision))
     return [
         record["evidence_id"]
         for record in attempt.evidence

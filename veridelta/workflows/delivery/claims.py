@@ -6,10 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from veridelta.core.limits import MAX_NOTE_CHARACTERS
-from veridelta.core.reading import read_json
 from veridelta.core.redaction import Redactor
-from veridelta.core.refusal import Refusal
-from veridelta.core.validation import check_shape
 from veridelta.delivery.shapes import Claim
 from veridelta.host.environment import known_secrets
 from veridelta.host.errors import CannotTell, InvalidFile
@@ -18,6 +15,7 @@ from veridelta.host.limits import MAX_CLAIMS_BYTES
 from veridelta.inspection.code import text_of
 from veridelta.inspection.messages import claims_in
 from veridelta.workflows.delivery.attempt import Attempt
+from veridelta.workflows.delivery.lists import list_in, require_shape
 
 
 def named_claim(word: str) -> Claim:
@@ -37,15 +35,8 @@ def read_claims(path: Path) -> tuple[list[Claim], str]:
         if b"\0" in data:
             raise InvalidFile(f"{path}: this is not UTF-8 text")
         return [], text_of(data)
-    at = ""
-    try:
-        if not isinstance(claims := read_json(data), list):
-            raise Refusal("wrong-type", "a list of claims is due")
-        for number, claim in enumerate(claims):
-            at = f"/{number}"
-            check_shape("driver-protocol", claim, "Claim")
-    except Refusal as refusal:
-        raise InvalidFile(f"{path}: {Refusal(refusal.code, refusal.message, at + (refusal.pointer or ''))}") from None
+    claims = list_in(data, path, "claims")
+    require_shape(claims, "Claim", path)
     return list(map(_plain, claims)), ""
 
 

@@ -29,7 +29,6 @@ Members = dict[str, Any]
 
 # Not the digits in a name such as p95, and a thousands separator is no end of one number and start of the next.
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d*\.\d+|\d+)(?:[eE][+-]?\d+)?", re.ASCII)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 METRIC_BYTES = 2**16
 
 
@@ -74,8 +73,14 @@ def _once(attempt: Attempt, check: Check, cwd: Path, seconds: float) -> Ran:
             run["failing_total"] = reading["failing_total"]
     except Refusal:
         pass  # Most commands are no test runner, and their exit status is all that they say.
-    numbers = _NUMBER.findall(_COLOUR.sub("", output.shortened(STDOUT, METRIC_BYTES)).rpartition("left out]\n")[2])
-    return Ran(run, re.sub(r"(?<!\d)\.", "0.", numbers[-1].replace(",", "")) if numbers else None)
+    return Ran(run, _last_number(output) if check["type"] == "metric" else None)
+
+
+def _last_number(output: CheckOutput) -> str | None:
+    """As a `Numeral`. One from before a cut is not the last."""
+    end = output.shortened(STDOUT, METRIC_BYTES).rpartition("left out]\n")[2]
+    numbers = _NUMBER.findall(running.without_colour(end))
+    return re.sub(r"(?<!\d)\.", "0.", numbers[-1].replace(",", "")) if numbers else None
 
 
 def find_file(attempt: Attempt, check: Check) -> Members:
@@ -111,10 +116,7 @@ def find_pattern(attempt: Attempt, check: Check) -> Members:
 
 def tools_of(attempt: Attempt, check: Check) -> str:
     """A digest of what may excuse an earlier failure. Ignored files may not, since the command itself writes them."""
-    installed = [attempt.tree.root / path for path in attempt.extras.installed]
-    folders = [*installed, *(inner for folder in installed for inner in folder.glob("lib/*/site-packages"))]
-    times = {str(folder): str(folder.stat().st_mtime_ns) for folder in folders if folder.exists()}
-    return digest([environment.lasting(attempt.variables(check)), runtime_of(attempt, check), times])
+    return digest([environment.lasting(attempt.variables(check)), runtime_of(attempt, check), attempt.install_times()])
 
 
 def runtime_of(attempt: Attempt, check: Check) -> dict[str, str]:

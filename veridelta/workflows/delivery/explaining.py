@@ -6,11 +6,11 @@ from veridelta.delivery.wording import listed
 from veridelta.delta.records import RED
 from veridelta.delta.shapes import RunRecord
 from veridelta.delta.wording import in_words
+from veridelta.workflows.delivery.running import without_colour
 from veridelta.workflows.delivery.trials import Trial
 
 MESSAGES_SHOWN = 3
 WIDTH = 160
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _MARGIN = re.compile(r"^(E {2,}|[#●] )")
 # Stack frames, rules, and what npm and make add to any failure.
 _NOISE = re.compile(r"at |File \"|npm (error|ERR!|notice)|make(\[\d+\])?: |Node\.js v|[\W_]*$|[=_!-]{3}|throw ")
@@ -39,7 +39,7 @@ def explanation(trial: Trial) -> str:
 
 def telling_line(output: str) -> str:
     """It is not cut, since secrets are taken out later and must be whole to be found."""
-    lines = (_MARGIN.sub("", line.strip()).strip() for line in _COLOUR.sub("", output).splitlines())
+    lines = (_MARGIN.sub("", line.strip()).strip() for line in without_colour(output).splitlines())
     said = [line for line in lines if not _NOISE.match(line)]
     causes = (line for cause in _CAUSES for line in reversed(said) if cause.search(line))
     return next(causes, said[-1] if said else "")

@@ -4,11 +4,9 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from veridelta.core.canonical import digest
 from veridelta.delivery.criteria import KINDS
-from veridelta.delivery.evidence import is_flaky, runs_of
 from veridelta.delivery.patterns import matches_any
 from veridelta.delivery.report import decide
 from veridelta.delivery.settings import CONTRACT_FILE
@@ -25,6 +23,7 @@ from veridelta.workflows.delivery.claims import record_claims
 from veridelta.workflows.delivery.contracts import implied_contract
 from veridelta.workflows.delivery.observed import stream_of
 from veridelta.workflows.delivery.reports import keep_report
+from veridelta.workflows.delivery.running import shows_a_failure
 from veridelta.workflows.delivery.tasks import Assignment
 from veridelta.workflows.delivery.workspace import Workspace
 
@@ -51,8 +50,7 @@ class Request:
 def implied(
     workspace: Workspace, words: Sequence[str], junit: Sequence[str], base: str | None
 ) -> tuple[Assignment, Check]:
-    cwd = Path.cwd().relative_to(workspace.root).as_posix()
-    check = Check(type="suite", argv=list(words), cwd=cwd, junit=list(junit))
+    check = Check(type="suite", argv=list(words), cwd=workspace.cwd, junit=list(junit))
     contract = implied_contract(check)
     return Assignment(contract, "implied", contract["tasks"][0], tasks.base_for(workspace, base)), check
 
@@ -104,8 +102,7 @@ def _checked(
 def _carried_over(attempt: Attempt) -> list[Evidence]:
     """What earlier passes of this run left that still counts. All else is gathered afresh."""
     earlier = attempt.workspace.history.records(run_id=attempt.run_id)
-    runs = [each for each in earlier if each["kind"] in KINDS.values()]
-    failures = [each for each in runs if each["result"] == "failed" or is_flaky(runs_of(each))]
+    failures = [each for each in earlier if each["kind"] in KINDS.values() and shows_a_failure(each)]
     here = [each for each in failures if each["revision"] == attempt.tree.revision]
     elsewhere = [each for each in failures if each["revision"] != attempt.tree.revision]
     said = [

@@ -6,7 +6,7 @@ from veridelta.delivery.contracts import done_tasks, freeze
 from veridelta.delivery.settings import CONTRACT_FILE
 from veridelta.delivery.shapes import DeliveryReport, Task
 from veridelta.workflows.delivery import tasks
-from veridelta.workflows.delivery.contracts import holding_at, is_written
+from veridelta.workflows.delivery.contracts import Holding, holding_at, is_written
 from veridelta.workflows.delivery.gate import Request, tree_for
 from veridelta.workflows.delivery.reports import last_report
 from veridelta.workflows.delivery.workspace import Workspace
@@ -25,9 +25,7 @@ def overview(workspace: Workspace) -> dict[str, Any]:
 
     return {
         "contract": {**freeze(holding.contract), "origin": holding.origin} if holding else None,
-        "unaccepted": not is_written(workspace, holding.contract)
-        if holding
-        else (workspace.root / CONTRACT_FILE).exists(),
+        "unaccepted": _is_unaccepted(workspace, holding),
         "tasks": [
             {"id": task["id"], "title": task["title"], "owner": task.get("owner"), "state": state(task)}
             for task in (holding.contract["tasks"] if holding else [])
@@ -35,6 +33,10 @@ def overview(workspace: Workspace) -> dict[str, Any]:
         "last": _last_verdict(workspace),
         "entries": len(workspace.history.good_lines),
     }
+
+
+def _is_unaccepted(workspace: Workspace, holding: Holding | None) -> bool:
+    return not is_written(workspace, holding.contract) if holding else (workspace.root / CONTRACT_FILE).exists()
 
 
 def _last_verdict(workspace: Workspace) -> dict[str, Any] | None:

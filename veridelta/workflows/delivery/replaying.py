@@ -60,13 +60,7 @@ def judge_replay(rig: Rig, division: Division, base: Trial, change: Trial, repla
     if doubts := list(dict.fromkeys(_doubts(division, base, change, replay))):
         return Outcome("replay", "inconclusive", notes=" ".join(doubts))
     if not base.verdicts and not base.broken_files:
-        has_files = any(is_test_file(path) and suffix(path) in SOURCE for path in rig.attempt.base_files)
-        # pytest ends with 5 when it finds no test.
-        if not has_files or (base.record and base.ended["exit"] in (0, 5)):
-            report, _ = compared(change, change)
-            return Outcome("replay", "passed", notes="The base has no tests.", report=report)
-    if not base.verdicts and not base.broken_files:
-        return Outcome("replay", "inconclusive", notes=f"On the base, no test ran. {explanation(base)}", trial=base)
+        return _with_no_old_test(rig, base, change)
     if not replay.record:
         notes = f"With the base's tests, no test ran. {explanation(replay)}"
         return Outcome("replay", "inconclusive", notes=notes, trial=replay)
@@ -80,6 +74,14 @@ def judge_replay(rig: Rig, division: Division, base: Trial, change: Trial, repla
     if detail := report.get("comparability_detail"):
         notes = f"The two runs cannot be compared: {detail['reason']}."
     return Outcome("replay", "failed" if failing or lost else "passed", subjects, notes, report, replay)
+
+
+def _with_no_old_test(rig: Rig, base: Trial, change: Trial) -> Outcome:
+    has_files = any(is_test_file(path) and suffix(path) in SOURCE for path in rig.attempt.base_files)
+    # pytest ends with 5 when it finds no test.
+    if not has_files or (base.record and base.ended["exit"] in (0, 5)):
+        return Outcome("replay", "passed", notes="The base has no tests.", report=compared(change, change)[0])
+    return Outcome("replay", "inconclusive", notes=f"On the base, no test ran. {explanation(base)}", trial=base)
 
 
 def _without_moved_doctests(division: Division, base: Trial, replay: Trial) -> Trial:

@@ -2,27 +2,15 @@
 
 from pathlib import Path
 
-from veridelta.core.reading import read_json
-from veridelta.core.refusal import Refusal
-from veridelta.core.validation import shape_faults
 from veridelta.delivery.shapes import Concern
-from veridelta.host.errors import InvalidFile
 from veridelta.host.files import read_document
 from veridelta.host.limits import MAX_CLAIMS_BYTES
+from veridelta.workflows.delivery.lists import list_in, require_shape
 
 
 def read_review(path: Path) -> list[Concern]:
-    try:
-        if not isinstance(findings := read_json(read_document(path, MAX_CLAIMS_BYTES)), list):
-            raise Refusal("wrong-type", "a list of findings is due")
-    except Refusal as refusal:
-        raise InvalidFile(f"{path}: {refusal}") from None
+    findings = list_in(read_document(path, MAX_CLAIMS_BYTES), path, "findings")
     for finding in (each for each in findings if isinstance(each, dict)):
         finding.update({"category": "ambiguity", "subjects": []} | finding, method="model_assisted")
-    if faults := [
-        f"{path}: {Refusal(fault.code, fault.message, f'/{at}{fault.pointer}')}"
-        for at, finding in enumerate(findings)
-        for fault in shape_faults("driver-protocol", finding, "Concern")
-    ]:
-        raise InvalidFile(*faults)
+    require_shape(findings, "Concern", path)
     return findings

@@ -1,17 +1,20 @@
 """Starts a check's command, and turns how it ended into evidence."""
 
+import re
 import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from veridelta.delivery.shapes import CheckRun
+from veridelta.delivery.evidence import is_flaky, runs_of
+from veridelta.delivery.shapes import CheckRun, Evidence
 from veridelta.host.bounded import CheckOutput, Ended, run_bounded
 from veridelta.host.child import STDERR, STDOUT
 from veridelta.host.limits import MAX_RAW_OUTPUT_BYTES
 from veridelta.host.places import place_within
 
 T = TypeVar("T")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Obstacle(Exception):
@@ -55,6 +58,10 @@ def text_of(output: CheckOutput) -> str:
     return "".join(output.shortened(stream, MAX_RAW_OUTPUT_BYTES) for stream in (STDOUT, STDERR))
 
 
+def without_colour(text: str) -> str:
+    return _COLOUR.sub("", text)
+
+
 def check_run(words: Sequence[str], ended: Ended, text: str) -> CheckRun:
     """Its tail is the whole text, since sealing cuts it only after it has taken the secrets out."""
     return {
@@ -76,3 +83,11 @@ def with_reruns(run: Callable[[], T], failed: Callable[[T], bool], reruns: int) 
 
 def timeout_note(run: CheckRun, seconds: float) -> str:
     return f"It was ended at its time limit of {seconds:g} s." * run["timedOut"]
+
+
+def shows_a_failure(record: Evidence) -> bool:
+    return record["result"] == "failed" or is_flaky(runs_of(record))
+
+
+def superseded_by(records: Iterable[Evidence]) -> set[str]:
+    return {name for record in records for name in record.get("supersedes", [])}

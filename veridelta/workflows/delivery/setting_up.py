@@ -3,10 +3,15 @@
 import shutil
 from pathlib import Path
 
+from veridelta.delivery.settings import CONTRACT_FILE
 from veridelta.delivery.shapes import Check
+from veridelta.host.errors import CannotTell
+from veridelta.host.files import laid_out, write_atomically
 from veridelta.host.trees import Worktree
 from veridelta.inspection.manifests import member, package_of
 from veridelta.inspection.names import is_test_file
+from veridelta.workflows.delivery.contracts import contract_for
+from veridelta.workflows.delivery.workspace import Workspace
 
 # Without the flags, these runners write no report. `--` hands them on through npm.
 _REPORTING = {
@@ -15,7 +20,20 @@ _REPORTING = {
 }
 
 
-def proposed_suite(tree: Worktree) -> Check | None:
+def write_first_contract(workspace: Workspace, words: list[str]) -> Check | None:
+    """Give its check, which `words` name or else is guessed. `None` if there is a contract already."""
+    if (path := workspace.root / CONTRACT_FILE).exists():
+        return None
+    check = Check(type="suite", argv=words) if words else _guessed_suite(Worktree(workspace.repository))
+    if not check:
+        raise CannotTell("no tests were found; name their command, as in `veridelta init -- make test`")
+    if words and workspace.cwd != ".":
+        check["cwd"] = workspace.cwd
+    write_atomically(path, laid_out(contract_for("TASK-1", "Change the project and keep its tests passing", check)))
+    return check
+
+
+def _guessed_suite(tree: Worktree) -> Check | None:
     suffixes = {Path(path).suffix for path in tree.files if is_test_file(path)}
     manifest = tree.root / "package.json"
     script = str(member(package_of(manifest.read_bytes()), "scripts", "test") or "") if manifest.is_file() else ""

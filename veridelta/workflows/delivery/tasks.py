@@ -39,16 +39,20 @@ def pins(workspace: Workspace) -> dict[str, str]:
     return found
 
 
+def last_taken(workspace: Workspace) -> str:
+    """Empty if no task was taken up."""
+    return next(reversed(pins(workspace)), "")
+
+
 def active_pin(workspace: Workspace) -> tuple[str | None, str | None]:
     """The active task and its base, while that task is unfinished."""
-    name, commit = next(reversed(pins(workspace).items()), (None, ""))
-    return (None, None) if name in delivered(workspace) else (name, _known(workspace, commit))
+    name = last_taken(workspace)
+    return (name, pin_of(workspace, name)) if name and name not in delivered(workspace) else (None, None)
 
 
 def pin_of(workspace: Workspace, name: str | None) -> str | None:
     """The base of this task, or of the last that was taken up. `None` too if git no longer has that commit."""
-    pinned = pins(workspace)
-    return _known(workspace, pinned.get(name or next(reversed(pinned), ""), ""))
+    return _known(workspace, pins(workspace).get(name or last_taken(workspace), ""))
 
 
 def task_of_tree(workspace: Workspace, revision: str) -> str | None:
@@ -104,14 +108,13 @@ def _require_one_meaning(workspace: Workspace, revision: str) -> None:
 
 def assignment(workspace: Workspace, name: str | None, revision: str | None, fallback: str | None = None) -> Assignment:
     """`fallback` is the base if none is named or pinned."""
-    pinned = pins(workspace)
-    active = next(reversed(pinned), None)
-    if not revision and pinned.get(name or active or "") and not pin_of(workspace, name):
+    active, pin = last_taken(workspace), pin_of(workspace, name)
+    if not revision and not pin and (name or active) in pins(workspace):
         raise CannotTell(f"git no longer has the base of {name or active}; name another with --base")
-    base = base_for(workspace, revision or pin_of(workspace, name) or fallback)
+    base = base_for(workspace, revision or pin or fallback)
     contract, origin = required_at(workspace, base["revision"])
     if not name:
-        name = active if active and active in _names(contract) else _evident_task(workspace, contract)
+        name = active if active in _names(contract) else _evident_task(workspace, contract)
     try:
         return Assignment(contract, origin, task_named(contract, name), base)
     except Refusal as refusal:

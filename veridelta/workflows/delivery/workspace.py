@@ -36,6 +36,7 @@ def sealed(
 class Workspace:
     def __init__(self, start: Path) -> None:
         self.root = root_of(start)
+        self.cwd = start.relative_to(self.root).as_posix()
         self.repository = Repository.at(self.root)
         if not self.repository.objects:
             raise CannotTell(f"{start} is not in a git repository; run `git init`, and commit the base")

@@ -40,7 +40,9 @@ def test_a_ref_cannot_pose_as_the_base(team, kind):
     team.git("update-ref", f"refs/{kind}/origin/main", team.commit())
     with pytest.raises(CannotTell, match=f"in full: refs/{kind}/origin/main or refs/remotes/origin/main"):
         tasks.base_for(Workspace(team.root), "origin/main")
-    assert tasks.base_for(Workspace(team.root), "refs/remotes/origin/main")["revision"] == team.base
+    team.git("branch", "--set-upstream-to", "main")
+    for name in ("refs/remotes/origin/main", "@{upstream}"):
+        assert tasks.base_for(Workspace(team.root), name)["revision"] == team.base
 
 
 def test_an_attribute_that_garbles_a_checkout_is_a_change_of_that_file(team):

@@ -7,6 +7,7 @@ from pathlib import Path
 from veridelta.host.git import git
 from veridelta.host.scratch import scratch_folder
 
+ATTRIBUTES = ".gitattributes"
 CONVERTING = ("filter", "working-tree-encoding", "ident", "eol")
 AS_STORED = ("unspecified", "unset", "lf")
 

@@ -12,7 +12,7 @@ from veridelta.core.canonical import digest
 from veridelta.core.redaction import Redactor, without_secret_arguments
 from veridelta.delivery.shapes import Check, Evidence, EvidenceKind, Head, OutputRef, Result, Source
 from veridelta.host import environment
-from veridelta.host.attributes import converted_otherwise
+from veridelta.host.attributes import ATTRIBUTES, converted_otherwise
 from veridelta.host.extras import Extras, extras_of
 from veridelta.host.snapshot import Entry
 from veridelta.host.trees import Worktree, differences
@@ -21,9 +21,6 @@ from veridelta.inspection.code import SOURCE, suffix
 from veridelta.inspection.project import Project, is_read
 from veridelta.workflows.delivery.tasks import Assignment
 from veridelta.workflows.delivery.workspace import Workspace, sealed
-
-REGULAR = "100"
-"""How git's mode of a file starts, if that is no link and no submodule."""
 
 
 @dataclass
@@ -46,18 +43,18 @@ class Attempt:
 
     @cached_property
     def base_files(self) -> dict[str, Entry]:
-        files = self.tree.at(base := self.assignment.base["revision"])
-        differing = differences(files, self.tree.files)
-        if any(posixpath.basename(path) == ".gitattributes" for path in differing):
-            same = [path for path in files.keys() - differing if files[path].mode.startswith(REGULAR)]
-            # Under another name for its blob, such a file counts as edited, and is not taken from the disk.
-            for path in converted_otherwise(self.tree.root, base, same):
-                files[path] = files[path]._replace(blob=f"{files[path].blob}^{{blob}}")
-        return files
+        return self.tree.at(self.assignment.base["revision"])
 
     @cached_property
     def changed(self) -> set[str]:
-        return differences(self.base_files, self.tree.files)
+        return differences(self.base_files, self.tree.files) | self.reconverted
+
+    @cached_property
+    def reconverted(self) -> set[str]:
+        """The base's files that the change's attributes check out otherwise, even if their blobs stay the same."""
+        if all(posixpath.basename(path) != ATTRIBUTES for path in differences(self.base_files, self.tree.files)):
+            return set()
+        return converted_otherwise(self.tree.root, self.assignment.base["revision"], self.base_files)
 
     @cached_property
     def extras(self) -> Extras:

@@ -57,7 +57,7 @@ def replay_trial(rig: Rig, mixture: Mixture) -> Trial:
 
 
 def judge_replay(rig: Rig, division: Division, base: Trial, change: Trial, replay: Trial) -> Outcome:
-    if doubts := list(dict.fromkeys(_doubts(division, base, change, replay))):
+    if doubts := list(dict.fromkeys(_doubts(rig, division, base, change, replay))):
         return Outcome("replay", "inconclusive", notes=" ".join(doubts))
     if not base.verdicts and not base.broken_files:
         return _with_no_old_test(rig, base, change)
@@ -126,7 +126,9 @@ def compared(before: Trial, after: Trial) -> tuple[PortableReport, list[str]]:
     return cast(PortableReport, portable(report)), silenced
 
 
-def _doubts(division: Division, *trials: Trial) -> Iterator[str]:
+def _doubts(rig: Rig, division: Division, *trials: Trial) -> Iterator[str]:
+    if converted := sorted(rig.attempt.reconverted & division.tests):
+        yield f"The change's .gitattributes converts {listed(converted)} anew, so the base's tests cannot be restored."
     if unread := division.doctests.unread:
         yield f"The doctests of {listed(unread)} could not be restored. Run Veridelta on the project's own Python."
     outdated = {path for each in trials for path in outdated_by(division.product, each.loaded & each.kept, each.loaded)}

@@ -14,7 +14,8 @@ from veridelta.host.trees import Worktree
 from veridelta.workflows.delivery.contracts import proposal, required_at
 from veridelta.workflows.delivery.workspace import Workspace, sealed
 
-_COMMIT_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
+# A whole commit id, or a form such as @{upstream}.
+_NO_REFS_NAME = re.compile(r"^([0-9a-f]{40}|[0-9a-f]{64})$|@\{")
 
 
 class Assignment(NamedTuple):
@@ -98,7 +99,7 @@ def base_for(workspace: Workspace, revision: str | None) -> Base:
 
 def _require_one_meaning(workspace: Workspace, revision: str) -> None:
     """Git prefers a tag to a branch, so whoever can push the tag `origin/main` could choose the base."""
-    if _COMMIT_ID.fullmatch(revision):
+    if _NO_REFS_NAME.search(revision):
         return
     names = [f"refs/{kind}{revision}" for kind in ("", "tags/", "heads/", "remotes/")]
     meanings = {commit: name for name in names if (commit := _known(workspace, name))}

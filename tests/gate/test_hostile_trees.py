@@ -1,5 +1,6 @@
-"""Links in the judged change, which may lead a suite's run anywhere."""
+"""Links, attributes and padding in the judged change, which would mislead a suite's challenges."""
 
+from veridelta.host.limits import MAX_SOURCE_BYTES
 from veridelta.workflows.delivery.division import _within
 
 
@@ -23,6 +24,15 @@ def test_a_link_cannot_lead_the_bases_run_to_a_folder_with_no_tests(project, gat
     (project.root / "api").symlink_to("easy")
     verdict = gate(task="T")
     assert (verdict.status, verdict.details["old-tests-fail"]) == ("blocked", ["api/test_api.py::test_api"])
+
+
+def test_garbled_tests_and_padded_code_are_not_passed_over(slots, gate):
+    (slots.root / "slots/padded.py").write_text("#" * (MAX_SOURCE_BYTES + 1))
+    slots.write({".gitattributes": "tests/* eol=crlf\n"})
+    verdict = gate()
+    assert (verdict.status, verdict.details["challenge-inconclusive"]) == ("unverified", ["replay"])
+    assert "converts tests/test_spans.py anew" in verdict.findings["challenge-inconclusive"]["statement"]
+    assert "Too large to read: slots/padded.py" in verdict.findings["challenge-skipped"]["statement"]
 
 
 def test_a_report_may_name_files_outside_the_project(tmp_path):

@@ -1,6 +1,7 @@
 """One pass of the gate over a working tree: what it is about, and the evidence so far."""
 
 import hashlib
+import posixpath
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +12,7 @@ from veridelta.core.canonical import digest
 from veridelta.core.redaction import Redactor, without_secret_arguments
 from veridelta.delivery.shapes import Check, Evidence, EvidenceKind, Head, OutputRef, Result, Source
 from veridelta.host import environment
+from veridelta.host.attributes import ATTRIBUTES, converted_otherwise
 from veridelta.host.extras import Extras, extras_of
 from veridelta.host.snapshot import Entry
 from veridelta.host.trees import Worktree, differences
@@ -45,7 +47,14 @@ class Attempt:
 
     @cached_property
     def changed(self) -> set[str]:
-        return differences(self.base_files, self.tree.files)
+        return differences(self.base_files, self.tree.files) | self.reconverted
+
+    @cached_property
+    def reconverted(self) -> set[str]:
+        """The base's files that the change's attributes check out otherwise, even if their blobs stay the same."""
+        if all(posixpath.basename(path) != ATTRIBUTES for path in differences(self.base_files, self.tree.files)):
+            return set()
+        return converted_otherwise(self.tree.root, self.assignment.base["revision"], self.base_files)
 
     @cached_property
     def extras(self) -> Extras:
@@ -70,14 +79,18 @@ class Attempt:
         return [*self.assignment.contract.get("commands", {}).get("env", []), *check.get("env", [])]
 
     def surroundings(self, check: Check, loaded: Iterable[str] = (), *, only_code: bool = False) -> str:
-        """A digest of what a result may depend on, beside the tree. Installing a package changes its folder's time."""
+        """A digest of what a result may depend on, beside the tree."""
         installed = {path.rpartition("-packages/")[0] + "-packages" for path in loaded if path.startswith("/")}
-        folders = [*(self.tree.root / path for path in self.extras.installed), *map(Path, installed - {"-packages"})]
-        folders += [inner for folder in folders for inner in folder.glob("lib/*/site-packages")]
-        times = sorted({(str(folder), str(folder.stat().st_mtime_ns)) for folder in folders if folder.exists()})
+        times = self.install_times(installed - {"-packages"})
         counted = (p for p in self.extras.files if not only_code or suffix(p) in SOURCE or p.endswith(EXTENSIONS))
         files = {path: str(self.extras.files[path]) for path in counted}
-        return digest([environment.lasting(self.variables(check)), files, [list(each) for each in times]])
+        return digest([environment.lasting(self.variables(check)), files, times])
+
+    def install_times(self, elsewhere: Iterable[str] = ()) -> dict[str, str]:
+        """Of the project's own folders of packages, and of others. Installing a package changes its folder's time."""
+        folders = [self.tree.root / path for path in (*self.extras.installed, *elsewhere)]
+        folders += [inner for folder in folders for inner in folder.glob("lib/*/site-packages")]
+        return {str(folder): str(folder.stat().st_mtime_ns) for folder in folders if folder.exists()}
 
     def edited_meanwhile(self) -> Worktree | None:
         """The tree, if one of its files is no longer as it was. A new file is taken for a check's output."""

@@ -4,11 +4,9 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
 from veridelta.core.canonical import digest
 from veridelta.delivery.criteria import KINDS
-from veridelta.delivery.evidence import is_flaky, runs_of
 from veridelta.delivery.patterns import matches_any
 from veridelta.delivery.report import decide
 from veridelta.delivery.settings import CONTRACT_FILE
@@ -16,15 +14,16 @@ from veridelta.delivery.shapes import Check, Claim, Concern, Delivery, DeliveryR
 from veridelta.delivery.verdict import decision_on
 from veridelta.host.scratch import scratch_folder
 from veridelta.host.trees import Worktree
-from veridelta.inspection.messages import claims_in
 from veridelta.workflows.delivery import tasks
 from veridelta.workflows.delivery.approvals import OutsideApproval
 from veridelta.workflows.delivery.attempt import Attempt
 from veridelta.workflows.delivery.changes import proposed_contract, record_changes
 from veridelta.workflows.delivery.checks import run_checks
+from veridelta.workflows.delivery.claims import record_claims
 from veridelta.workflows.delivery.contracts import implied_contract
 from veridelta.workflows.delivery.observed import stream_of
 from veridelta.workflows.delivery.reports import keep_report
+from veridelta.workflows.delivery.running import shows_a_failure
 from veridelta.workflows.delivery.tasks import Assignment
 from veridelta.workflows.delivery.workspace import Workspace
 
@@ -51,8 +50,7 @@ class Request:
 def implied(
     workspace: Workspace, words: Sequence[str], junit: Sequence[str], base: str | None
 ) -> tuple[Assignment, Check]:
-    cwd = Path.cwd().relative_to(workspace.root).as_posix()
-    check = Check(type="suite", argv=list(words), cwd=cwd, junit=list(junit))
+    check = Check(type="suite", argv=list(words), cwd=workspace.cwd, junit=list(junit))
     contract = implied_contract(check)
     return Assignment(contract, "implied", contract["tasks"][0], tasks.base_for(workspace, base)), check
 
@@ -62,10 +60,7 @@ def gate(workspace: Workspace, request: Request, say: Callable[[str], None]) -> 
         stream = stream_of(workspace.history, attempt.run_id)
         attempt.evidence += stream.records
         message = request.message if request.at_stop else request.message or stream.last_words(attempt.tree.revision)
-        criteria = [each["id"] for each in request.assignment.task["criteria"]]
-        paths = {*attempt.base_files, *attempt.tree.files}
-        for claim in (*request.claims, *claims_in(message, criteria, paths, attempt.changed)):
-            attempt.record("agent_claim", "agent", "passed", claim=claim)
+        record_claims(attempt, request.claims, message)
         for concern in request.concerns:
             attempt.record("review", "reviewer", "passed", concern=concern)
         delivery = _delivery(attempt, attempt.edited_meanwhile())
@@ -107,8 +102,7 @@ def _checked(
 def _carried_over(attempt: Attempt) -> list[Evidence]:
     """What earlier passes of this run left that still counts. All else is gathered afresh."""
     earlier = attempt.workspace.history.records(run_id=attempt.run_id)
-    runs = [each for each in earlier if each["kind"] in KINDS.values()]
-    failures = [each for each in runs if each["result"] == "failed" or is_flaky(runs_of(each))]
+    failures = [each for each in earlier if each["kind"] in KINDS.values() and shows_a_failure(each)]
     here = [each for each in failures if each["revision"] == attempt.tree.revision]
     elsewhere = [each for each in failures if each["revision"] != attempt.tree.revision]
     said = [

@@ -49,26 +49,18 @@ def replay_trial(rig: Rig, mixture: Mixture) -> Trial:
         if "DID NOT RAISE" in trial.ended["out_tail"] and (strict := site.run(KEEP_GOING, words)).is_green:
             return strict
         # A declared file that no longer loads would leave the whole run incomplete.
-        declared = (
-            set(trial.broken_files) & set(attempt.assignment.task.get("changes_tests", [])) & mixture.files.keys()
-        )
-        for path in declared:
+        declared = [p for p in attempt.assignment.task.get("changes_tests", []) if p in trial.broken_files]
+        for path in filter(site.owns, declared):
             (site.root / path).unlink()
             (site.root / path).touch()
         return site.run(directions, words) if declared else trial
 
 
 def judge_replay(rig: Rig, division: Division, base: Trial, change: Trial, replay: Trial) -> Outcome:
-    if doubts := list(dict.fromkeys(_doubts(division, base, change, replay))):
+    if doubts := list(dict.fromkeys(_doubts(rig, division, base, change, replay))):
         return Outcome("replay", "inconclusive", notes=" ".join(doubts))
     if not base.verdicts and not base.broken_files:
-        has_files = any(is_test_file(path) and suffix(path) in SOURCE for path in rig.attempt.base_files)
-        # pytest ends with 5 when it finds no test.
-        if not has_files or (base.record and base.ended["exit"] in (0, 5)):
-            report, _ = compared(change, change)
-            return Outcome("replay", "passed", notes="The base has no tests.", report=report)
-    if not base.verdicts and not base.broken_files:
-        return Outcome("replay", "inconclusive", notes=f"On the base, no test ran. {explanation(base)}", trial=base)
+        return _with_no_old_test(rig, base, change)
     if not replay.record:
         notes = f"With the base's tests, no test ran. {explanation(replay)}"
         return Outcome("replay", "inconclusive", notes=notes, trial=replay)
@@ -82,6 +74,14 @@ def judge_replay(rig: Rig, division: Division, base: Trial, change: Trial, repla
     if detail := report.get("comparability_detail"):
         notes = f"The two runs cannot be compared: {detail['reason']}."
     return Outcome("replay", "failed" if failing or lost else "passed", subjects, notes, report, replay)
+
+
+def _with_no_old_test(rig: Rig, base: Trial, change: Trial) -> Outcome:
+    has_files = any(is_test_file(path) and suffix(path) in SOURCE for path in rig.attempt.base_files)
+    # pytest ends with 5 when it finds no test.
+    if not has_files or (base.record and base.ended["exit"] in (0, 5)):
+        return Outcome("replay", "passed", notes="The base has no tests.", report=compared(change, change)[0])
+    return Outcome("replay", "inconclusive", notes=f"On the base, no test ran. {explanation(base)}", trial=base)
 
 
 def _without_moved_doctests(division: Division, base: Trial, replay: Trial) -> Trial:
@@ -126,7 +126,9 @@ def compared(before: Trial, after: Trial) -> tuple[PortableReport, list[str]]:
     return cast(PortableReport, portable(report)), silenced
 
 
-def _doubts(division: Division, *trials: Trial) -> Iterator[str]:
+def _doubts(rig: Rig, division: Division, *trials: Trial) -> Iterator[str]:
+    if converted := sorted(rig.attempt.reconverted & division.tests):
+        yield f"The change's .gitattributes converts {listed(converted)} anew, so the base's tests cannot be restored."
     if unread := division.doctests.unread:
         yield f"The doctests of {listed(unread)} could not be restored. Run Veridelta on the project's own Python."
     outdated = {path for each in trials for path in outdated_by(division.product, each.loaded & each.kept, each.loaded)}

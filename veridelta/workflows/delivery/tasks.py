@@ -1,5 +1,6 @@
 """Which task is being worked on, against which base, and which are done."""
 
+import re
 from typing import NamedTuple
 
 from veridelta.core.canonical import digest
@@ -12,6 +13,9 @@ from veridelta.host.errors import CannotTell
 from veridelta.host.trees import Worktree
 from veridelta.workflows.delivery.contracts import proposal, required_at
 from veridelta.workflows.delivery.workspace import Workspace, sealed
+
+# A whole commit id, or a form such as @{upstream}.
+_NO_REFS_NAME = re.compile(r"^([0-9a-f]{40}|[0-9a-f]{64})$|@\{")
 
 
 class Assignment(NamedTuple):
@@ -36,16 +40,20 @@ def pins(workspace: Workspace) -> dict[str, str]:
     return found
 
 
+def last_taken(workspace: Workspace) -> str:
+    """Empty if no task was taken up."""
+    return next(reversed(pins(workspace)), "")
+
+
 def active_pin(workspace: Workspace) -> tuple[str | None, str | None]:
     """The active task and its base, while that task is unfinished."""
-    name, commit = next(reversed(pins(workspace).items()), (None, ""))
-    return (None, None) if name in delivered(workspace) else (name, _known(workspace, commit))
+    name = last_taken(workspace)
+    return (name, pin_of(workspace, name)) if name and name not in delivered(workspace) else (None, None)
 
 
 def pin_of(workspace: Workspace, name: str | None) -> str | None:
     """The base of this task, or of the last that was taken up. `None` too if git no longer has that commit."""
-    pinned = pins(workspace)
-    return _known(workspace, pinned.get(name or next(reversed(pinned), ""), ""))
+    return _known(workspace, pins(workspace).get(name or last_taken(workspace), ""))
 
 
 def task_of_tree(workspace: Workspace, revision: str) -> str | None:
@@ -83,19 +91,31 @@ def _delivers(facts: dict[str, str]) -> bool:
 def base_for(workspace: Workspace, revision: str | None) -> Base:
     """What the change has in common with `revision`, so that the base's own later commits do not count as undone."""
     head = workspace.head()
-    return {"revision": workspace.repository.merge_base(revision) if revision else head, "chosen": bool(revision)}
+    if not revision:
+        return {"revision": head, "chosen": False}
+    _require_one_meaning(workspace, revision)
+    return {"revision": workspace.repository.merge_base(revision), "chosen": True}
+
+
+def _require_one_meaning(workspace: Workspace, revision: str) -> None:
+    """Git prefers a tag to a branch, so whoever can push the tag `origin/main` could choose the base."""
+    if _NO_REFS_NAME.search(revision):
+        return
+    names = [f"refs/{kind}{revision}" for kind in ("", "tags/", "heads/", "remotes/")]
+    meanings = {commit: name for name in names if (commit := _known(workspace, name))}
+    if len(meanings) > 1:
+        raise CannotTell(f"{revision} names several commits; give the base in full: {' or '.join(meanings.values())}")
 
 
 def assignment(workspace: Workspace, name: str | None, revision: str | None, fallback: str | None = None) -> Assignment:
     """`fallback` is the base if none is named or pinned."""
-    pinned = pins(workspace)
-    active = next(reversed(pinned), None)
-    if not revision and pinned.get(name or active or "") and not pin_of(workspace, name):
+    active, pin = last_taken(workspace), pin_of(workspace, name)
+    if not revision and not pin and (name or active) in pins(workspace):
         raise CannotTell(f"git no longer has the base of {name or active}; name another with --base")
-    base = base_for(workspace, revision or pin_of(workspace, name) or fallback)
+    base = base_for(workspace, revision or pin or fallback)
     contract, origin = required_at(workspace, base["revision"])
     if not name:
-        name = active if active and active in _names(contract) else _evident_task(workspace, contract)
+        name = active if active in _names(contract) else _evident_task(workspace, contract)
     try:
         return Assignment(contract, origin, task_named(contract, name), base)
     except Refusal as refusal:

@@ -33,7 +33,7 @@ FURTHER_RULES: dict[str, Callable[[Any], object] | None] = {
 def validate(kind: str, text: bytes | str) -> dict[str, Any]:
     """The document of this `kind` that `text` holds. Raises `Refusal` if it is not valid (CON-1)."""
     if kind not in FURTHER_RULES:
-        raise LookupError(f"{kind!r} is not one of the kinds {', '.join(FURTHER_RULES)}")
+        raise LookupError(f"{kind!r:.60} is not one of the kinds {', '.join(FURTHER_RULES)}")
     document: dict[str, Any] = read_json(text)
     check_shape(kind, document)
     if rules := FURTHER_RULES[kind]:

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from pathlib import Path
 
 import pytest
 
@@ -9,7 +10,11 @@ import veridelta
 from conformance_suite import cases
 from conformance_suite.samples.digests import run_id
 from conformance_suite.samples.records import AT_HEAD, record
+from veridelta.core.redaction import Redactor
 from veridelta.driver.operations import OPERATIONS
+
+TASK = {"id": "T-1", "title": "Tax", "criteria": [{"id": "AC-1", "text": "It adds up"}]}
+CONTRACT = {"schema_version": "veridelta-contract/1", "version": 1, "tasks": [TASK]}
 
 
 def text(tests, *edits):
@@ -63,3 +68,26 @@ def test_runs_older_than_the_pick_are_not_fetched():
     _, previous, current = ids = [run_id(each) for each in records]
     report = veridelta.compare_stored(Watched(zip(ids, map(json.dumps, records), strict=True)), current)
     assert (report["baseline"]["run_id"], fetched) == (previous, [previous])
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: veridelta.run_id(record({})), TypeError, "as bytes or str, and found a dict"),
+        (lambda: veridelta.verify_ledger(Path("entries.jsonl")), TypeError, "as bytes or str"),
+        (lambda: veridelta.compare(text({}), "{}"), veridelta.Refusal, "the current record"),
+        (lambda: veridelta.compare_stored({}, text({})), veridelta.Refusal, "invalid-value"),
+        (lambda: veridelta.portable({}), veridelta.Refusal, "missing-field"),
+        (lambda: veridelta.exit_status(veridelta.compare(text({}), text({}))), veridelta.Refusal, "/gate"),
+        (lambda: veridelta.render_markdown("{}"), veridelta.Refusal, "wanted object"),
+        (lambda: veridelta.next_task({}), veridelta.Refusal, "missing-field"),
+        (lambda: veridelta.next_task(CONTRACT, done="T-1"), TypeError, "one string"),
+        (lambda: veridelta.weakenings(CONTRACT, {}), veridelta.Refusal, "missing-field"),
+        (lambda: veridelta.advance([{}]), veridelta.Refusal, "/steps/0/do"),
+        (lambda: Redactor("hunter2secret"), TypeError, "one string"),
+        (lambda: veridelta.replay_timings("profile", "{}"), LookupError, "profile-v1"),
+    ],
+)
+def test_a_callers_mistake_is_named(call, error, words):
+    with pytest.raises(error, match=words):
+        call()

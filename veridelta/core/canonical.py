@@ -18,6 +18,8 @@ _CODE_UNITS, _KEEPING_SURROGATES = "utf-16-be", "surrogatepass"
 
 def utf8(text: bytes | str) -> bytes:
     """The bytes of a document. A lone surrogate stays, for the reader to refuse."""
+    if not isinstance(text, bytes | bytearray | str):
+        raise TypeError(f"wanted a document's text, as bytes or str, and found a {type(text).__name__}")
     return text.encode(errors=_KEEPING_SURROGATES) if isinstance(text, str) else text
 
 

@@ -40,6 +40,8 @@ class Span(NamedTuple):
 
 class Redactor:
     def __init__(self, known_secrets: Iterable[str] = ()) -> None:
+        if isinstance(known_secrets, str):
+            raise TypeError("wanted a list of secrets, and found one string")
         self._known = {secret for secret in known_secrets if len(secret) >= SHORTEST_KNOWN_SECRET}
 
     def __call__(self, text: str) -> str:

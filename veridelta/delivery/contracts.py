@@ -6,6 +6,7 @@ from typing import cast
 from veridelta.core.canonical import SAFE_INTEGER, digest
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
+from veridelta.core.validation import check_shape
 from veridelta.delivery import settings
 from veridelta.delivery.contract_faults import Fault, check_contract, likeliest
 from veridelta.delivery.patterns import matches_any
@@ -51,6 +52,9 @@ def done_tasks(contract: Contract, known: Iterable[str]) -> set[str]:
 
 def next_task(contract: Contract, *, owner: str | None = None, done: Iterable[str] = ()) -> NextTask:
     """The first task that `owner` can start, and those that wait for others."""
+    check_shape("contract", contract)
+    if isinstance(done, str):
+        raise TypeError("wanted a list of the tasks that are done, and found one string")
     owners = settings.settings_of(contract).owners
     if owner is not None and owners is not None and owner not in owners:
         raise Refusal("unknown-owner", f"{owner!r} is not among the contract's owners: {', '.join(owners)}")

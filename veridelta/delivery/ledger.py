@@ -4,7 +4,7 @@ import calendar
 from collections.abc import Iterable
 from itertools import islice
 
-from veridelta.core.canonical import canonical_bytes, digest
+from veridelta.core.canonical import canonical_bytes, digest, utf8
 from veridelta.core.reading import read_json, read_plain_canonical
 from veridelta.core.refusal import Refusal
 from veridelta.core.validation import has_shape
@@ -14,9 +14,9 @@ from veridelta.delivery.settings import Settings
 from veridelta.delivery.shapes import ChainState, Defaults, Evidence, Head, LedgerEntry, Reuse, ReuseSubject
 
 
-def verify_ledger(ledger: bytes, head: Head | None = None) -> ChainState:
+def verify_ledger(ledger: bytes | str, head: Head | None = None) -> ChainState:
     """Where `ledger` is broken, if anywhere. Only a `head` that was kept elsewhere shows that its end is gone."""
-    *lines, tail = ledger.split(b"\n")
+    *lines, tail = utf8(ledger).split(b"\n")
     last, code = _follow(lines, head)
     good = last["sequence"] if last else 0
     code = code or ("truncated" if head and good < head["sequence"] else "torn" if tail else None)

@@ -5,6 +5,7 @@ from typing import Any
 
 from veridelta.core.canonical import in_order
 from veridelta.core.refusal import Refusal
+from veridelta.core.validation import check_shape
 from veridelta.delivery.findings import is_outstanding, status_of
 from veridelta.delivery.settings import Settings
 from veridelta.delivery.shapes import (
@@ -65,7 +66,9 @@ def new_run() -> RunState:
 
 def advance(steps: Iterable[Step], *, run: RunState | None = None, defaults: Defaults | None = None) -> Advance:
     """The run after `steps`, with the feedback that they give. Raises `Refusal` for a step that may not come then."""
-    result, settings = Advance(run=run or new_run(), trail=[], feedback=[]), Settings(**defaults or {})
+    run, steps, defaults = run or new_run(), list(steps), defaults or {}
+    check_shape("driver-protocol", {"run": run, "steps": steps, "defaults": defaults}, "AdvanceInput")
+    result, settings = Advance(run=run, trail=[], feedback=[]), Settings(**defaults)
     for at, step in enumerate(steps):
         _check(result["run"], step, f"/steps/{at}")
         result["run"] = _after(result["run"], step, settings)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from veridelta.core.validation import check_shape
 from veridelta.delivery.findings import is_outstanding
 from veridelta.delivery.shapes import DeliveryReport, StatedFinding
 from veridelta.delivery.wording import approval_line, listed, output_files, regression_tests, reuse_line, task_of
@@ -20,6 +21,7 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 def render_markdown(report: DeliveryReport) -> str:
     """The report as a page that is fit for a pull request."""
+    check_shape("delivery-report", report)
     gates = [[f"{gate} {name}" for gate, name in GATE_NAMES.items()], [report["gates"].get(g, "") for g in GATE_NAMES]]
     blocks = [
         f"# Veridelta: {report['status']}",

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import inf
 from typing import Any
 
+from veridelta.core.validation import check_shape
 from veridelta.delivery import settings
 from veridelta.delivery.contract_faults import NEEDS_AND_ALLOWS
 from veridelta.delivery.patterns import is_covered
@@ -26,6 +27,8 @@ Found = Iterator[tuple[str, str]]
 
 def weakenings(accepted: Contract, proposed: Contract) -> list[Weakening]:
     """Each place where `proposed` asks for less. Both must be valid."""
+    check_shape("contract", accepted)
+    check_shape("contract", proposed)
     found = [(pointer, "policy-loosened") for pointer, loosened in _policy(accepted, proposed) if loosened]
     history = accepted.get("amendments", [])
     if proposed.get("amendments", [])[: len(history)] != history:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from veridelta.core.refusal import Refusal
 from veridelta.core.shapes import Profile
+from veridelta.core.validation import check_shape
 from veridelta.delta.comparability import Rules
 from veridelta.delta.records import Damaged, Run, verified
 from veridelta.delta.report import abstention, compare_named, comparison, is_strict, unbelieved
@@ -47,6 +48,8 @@ def compare_stored(
     `runs` maps ids to record texts, oldest first. The default mode is `previous-comparable`.
     """
     request = baseline or {"mode": "previous-comparable"}
+    check_shape("driver-protocol", current, "RunId")
+    check_shape("driver-protocol", request, "BaselineRequest")
     return compare_with_pick(runs, verified(current, runs.get(current)), request, profile)
 
 

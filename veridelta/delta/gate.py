@@ -4,6 +4,7 @@ from typing import Literal, cast
 
 from veridelta.core.canonical import in_order
 from veridelta.core.shapes import Profile
+from veridelta.core.validation import check_shape
 from veridelta.delta.baselines import StoredRuns, compare_with_pick
 from veridelta.delta.records import Damaged, Run, verified
 from veridelta.delta.shapes import (
@@ -57,6 +58,7 @@ def with_verdict(
 
 def exit_status(report: GateReport) -> int:
     """The exit status that the report's policy gives to its verdict."""
+    check_shape("gate-report", report)
     return 0 if report["gate"]["policy"] == "report-only" else EXIT_STATUS[report["gate"]["verdict"]]
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal, cast, get_args
 
 from veridelta.core.canonical import in_order
+from veridelta.core.refusal import Refusal
 from veridelta.core.shapes import Profile
+from veridelta.core.validation import check_shape
 from veridelta.delta.comparability import Rules, level_of
 from veridelta.delta.records import Damaged, Run, read_run
 from veridelta.delta.shapes import (
@@ -29,11 +31,19 @@ STOPPED_ANCHOR = "no_longer_checked"
 
 def compare(baseline: bytes | str, current: bytes | str, *, profile: Profile = "strict") -> ComparisonReport:
     """What changed between two run records. Raises `Refusal` if either is not valid."""
-    return compare_named(read_run(baseline), read_run(current), profile)
+    return compare_named(_read_as("baseline", baseline), _read_as("current", current), profile)
+
+
+def _read_as(side: str, text: bytes | str) -> Run:
+    try:
+        return read_run(text)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, f"the {side} record: {refusal.message}", refusal.pointer) from None
 
 
 def portable(report: ComparisonReport | GateReport) -> dict[str, Any]:
     """The part of a comparison or gate report that every implementation gives alike."""
+    check_shape("gate-report" if "gate" in report else "comparison-report", report)
     part: dict[str, Any] = {name: member for name, member in report.items() if name not in NOT_PORTABLE}
     if baseline := report["baseline"]:
         part["baseline"] = {name: member for name, member in baseline.items() if name != "selection_reason"}

@@ -38,15 +38,22 @@ VERSIONS = {
 }
 
 
+def _version(kind: str) -> Version:
+    if kind not in VERSIONS:
+        raise LookupError(f"{kind!r:.60} is not one of the kinds {', '.join(VERSIONS)}")
+    return VERSIONS[kind]
+
+
 def profile(kind: str, source: bytes | str, policy: bytes | str) -> ProfileV1 | ProfileV2:
     """The `profile-v1` of a campaign's manifest, or the `profile-v2` of a benchmark artifact."""
+    version = _version(kind)
     check_policy(kind, terms := read_json(policy))
-    return profile_of(kind, read_as(VERSIONS[kind].source, source), terms)
+    return profile_of(kind, read_as(version.source, source), terms)
 
 
 def replay_timings(kind: str, document: bytes | str) -> ProfilerReplay:
     """Whether a `benchmark-artifact`, `profile-v1` or `profile-v2` is intact, and follows from its evidence."""
-    names = benchmarks.CHECKS if kind == "benchmark-artifact" else _check_names(VERSIONS[kind])
+    names = benchmarks.CHECKS if kind == "benchmark-artifact" else _check_names(_version(kind))
     if not has_shape(kind, value := read_json(document)):
         return cast(ProfilerReplay, replayed(names, None))
     return profile_checks(kind, value) if kind in VERSIONS else benchmarks.benchmark_checks(value)

@@ -53,6 +53,9 @@ def plans() -> Iterator[Draft]:
     yield planned("overlay-digest", "QUA-17", reason, odd, {"/candidates/0": own})
     near = {OWN: files("src/a.pyi", "src/a", ".github/..x", "~x"), "/worlds/1/files": files("src/a.py")}
     yield planned("near-misses", "QUA-15", "Parts match whole, and worlds may share a path.", near, {"/executions": 12})
+    apart = {OWN: files("SRC/b.py", "a", "\uff41"), "/execution/cwd": "./src/"}
+    reason = "A folder may be spelled in two ways, NFC keeps a wide letter apart, and a cwd need not be plain."
+    yield planned("near-misses-by-spelling", "QUA-15", reason, apart, {"/executions": 12})
     yield planned("at-the-limit", "QUA-15", "The limit is inclusive.", {"/maximumExecutions": 12}, {"/executions": 12})
 
 
@@ -74,6 +77,9 @@ def paths() -> Iterator[Draft]:
         ("file-and-folder", "A path cannot be both.", files("a/b", "a"), 1),
         ("over-a-world", "A candidate could undo the fault.", files("src/a.py"), 0),
         ("below-a-world", "It would replace that file with a folder.", files("src/a.py/b"), 0),
+        ("by-case", "On some file systems, it would undo the fault.", files("SRC/A.py"), 0),
+        ("by-full-folding", "The folded form of ß is ss.", files("straße", "STRASSE/b"), 1),
+        ("by-composition", "Both are é in NFC.", files("e\u0301/b", "\xe9"), 1),
     ):
         refusal = Refuses("overlay-conflict", f"{OWN}/{index}/path")
         yield planned(f"conflict-{name}", "QUA-15", reason, {OWN: overlay}, refusal)
@@ -84,6 +90,15 @@ def other_refusals() -> Iterator[Draft]:
         ("no-candidates", "There is nothing to qualify.", {"/candidates": []}, "invalid-value", ""),
         ("no-command", "There is nothing to run.", {"/execution/command": []}, "invalid-value", ""),
         ("folder-outside", "It runs in the copy.", {"/execution/cwd": ".."}, "outside-repository", ""),
+        ("folder-backslash", "On Windows it would lead out.", {"/execution/cwd": "..\\a"}, "invalid-value", ""),
+        (
+            "folder-nul",
+            "It comes before the files.",
+            {"/execution/cwd": "a\0", f"{OWN}/0/path": "."},
+            "invalid-value",
+            "",
+        ),
+        ("folder-surrogate", "No folder has that name.", {"/execution/cwd": "\ud800"}, "invalid-value", ""),
         ("surrogate", "UTF-8 cannot hold it.", {f"{OWN}/0/content": "\ud800"}, "invalid-value", f"{OWN}/0/path"),
         ("over-the-limit", "It would take 12.", {"/maximumExecutions": 11}, "too-many-runs", ""),
         ("over-the-default", "1,002 runs.", {"/policy/requiredAttempts": 167}, "too-many-runs", "/maximumExecutions"),

@@ -1,6 +1,7 @@
 """What is to run, and what a structured command says of a run (QUA-15 to QUA-18)."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 
 from veridelta.core.canonical import digest, in_order
@@ -23,7 +24,8 @@ Contents = Mapping[str, bytes | None]
 """An overlay's files by path, with `None` for one that is removed."""
 
 _OUTSIDE = re.compile(r"\A(/|~/|[A-Za-z]:)|(\A|/)(\.\.|\.git)(/|\Z)", re.ASCII | re.IGNORECASE)
-_UNUSABLE = re.compile(r"[\\\0]|(\A|/)\.?(/|\Z)")
+_UNUSABLE = re.compile(r"[\\\0\ud800-\udfff]")
+_IDLE_PART = re.compile(r"(\A|/)\.?(/|\Z)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -84,30 +86,31 @@ def _overlays(request: CampaignRequest) -> Iterator[list[tuple[str, OverlayFile]
 
 
 def _check_paths(request: CampaignRequest) -> None:
-    files = [each for overlay in _overlays(request) for each in overlay]
-    for at, path in (("/execution/cwd", request["execution"].get("cwd", ".")), *((at, f["path"]) for at, f in files)):
+    files = dict(each for overlay in _overlays(request) for each in overlay)
+    paths = {"/execution/cwd": request["execution"].get("cwd", ".")} | {at: file["path"] for at, file in files.items()}
+    for at, path in paths.items():
         if _OUTSIDE.search(path):
             raise Refusal("outside-repository", f"{path[:200]} is not among the repository's own files", at)
-    for at, file in files:
-        if _UNUSABLE.search(file["path"]):
-            raise Refusal("invalid-value", f"{file['path'][:200]} is not a plain path, with / between folders", at)
-        if _SURROGATE.search(file["path"]) or _SURROGATE.search(file["content"] or ""):
+    for at, path in paths.items():
+        if _UNUSABLE.search(path) or (at in files and _IDLE_PART.search(path)):
+            raise Refusal("invalid-value", f"{path[:200]} is not a plain path, with / between folders", at)
+        if at in files and _SURROGATE.search(files[at]["content"] or ""):
             raise Refusal("invalid-value", "the file holds a lone surrogate, which UTF-8 cannot write", at)
 
 
 class _Claimed:
-    """Paths, with which another may not collide."""
+    """The keys of paths, with which another may not collide."""
 
     def __init__(self) -> None:
         self._files: set[str] = set()
         self._folders: set[str] = set()
 
-    def add(self, path: str) -> None:
-        self._files.add(path)
-        self._folders.update(_leading_to(path))
+    def add(self, key: str) -> None:
+        self._files.add(key)
+        self._folders.update(_leading_to(key))
 
-    def collides(self, path: str) -> bool:
-        return path in self._folders or not self._files.isdisjoint(_leading_to(path))
+    def collides(self, key: str) -> bool:
+        return key in self._folders or not self._files.isdisjoint(_leading_to(key))
 
 
 def _leading_to(path: str) -> Iterator[str]:
@@ -119,12 +122,13 @@ def _check_collisions(request: CampaignRequest) -> None:
     for overlay in _overlays(request):
         own = _Claimed()
         for at, file in overlay:
-            path, is_worlds = file["path"], at.startswith("/worlds")
-            if own.collides(path) or (not is_worlds and of_worlds.collides(path)):
-                raise Refusal("overlay-conflict", f"{path[:200]} collides with an earlier file, or a world's", at)
-            own.add(path)
+            key, is_worlds = unicodedata.normalize("NFC", file["path"]).casefold(), at.startswith("/worlds")
+            if own.collides(key) or (not is_worlds and of_worlds.collides(key)):
+                cause = f"{file['path'][:200]} collides with an earlier file or a world's, letter case aside"
+                raise Refusal("overlay-conflict", cause, at)
+            own.add(key)
             if is_worlds:
-                of_worlds.add(path)
+                of_worlds.add(key)
 
 
 def read_result(text: bytes | str | None, exit_code: int) -> CommandResult:

@@ -1,11 +1,24 @@
 """Campaigns that a change gives by itself."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
+from tests.strength.conftest import OLD_TESTS
+from veridelta.workflows.strength.candidates import excused_tests
+
 REAL = "\ndef test_low():\n    assert clamp(-5) == 0\n"
 VACUOUS = "\ndef test_runs():\n    assert clamp(-5) is not None\n"
+# Each passes alone on the change and fails on the base, though what fails there is not seen to pass.
+UNEARNED = """
+import pytest
+@pytest.mark.parametrize("n", [1, pytest.param(-5, marks=pytest.mark.skipif(clamp(-5) == 0, reason=""))])
+def test_skipped(n):
+    assert n > 0
+def test_only_alone(request):
+    assert (clamp(-5), request.session.testscollected) == (0, 1)
+"""
 NODE_TESTS = """\
 const { describe, test } = require("node:test");
 const assert = require("node:assert");
@@ -47,12 +60,21 @@ def test_a_real_test_is_verified_and_timed_beside_a_brittle_one(fix):
     assert fix("profile", "--json").json["portfolios"][-1]["selectedCandidateIds"] == ["test_low"]
 
 
-def test_a_vacuous_test_is_rejected_though_an_old_one_fails_on_the_base(fix):
-    fix.write({"tests/test_old.py": "from calc import clamp\n" + REAL}).git("add", "tests/test_old.py")
+def test_tests_that_show_nothing_are_rejected_though_an_old_one_fails_on_the_base(fix):
+    # A record keeps this id without what looks like a password.
+    old = "import pytest\n@pytest.mark.parametrize('url', ['ftp://a:b@c'])\ndef test_url(url):\n    assert not url\n"
+    fix.write({"tests/test_old.py": OLD_TESTS + REAL + old}).git("add", "tests/test_old.py")
     fix.git("commit", "-qm", "A failing test")
-    done = fix.add(VACUOUS).qualify()
+    done = fix.add(VACUOUS + UNEARNED).qualify()
     assert (done.returncode, done.stdout.partition(":")[0]) == (1, "REJECTED") and "In base, it passes." in done.stdout
-    assert fix.manifest()["evidenceContext"]["excusedTests"] == ["tests/test_old.py"]
+    assert statuses(fix.manifest()) == {
+        "test_runs": "WEAK_ORACLE",
+        "test_skipped": "INVALID",
+        "test_only_alone": "INVALID",
+    }
+    assert "On right code, tests/test_calc.py::test_skipped[-5] is skipped" in done.stdout
+    excused = [test.partition("::")[2] for test in fix.manifest()["evidenceContext"]["excusedTests"]]
+    assert excused == ["test_low", "test_url[ftp://[REDACTED:password]@c]"]
 
 
 def test_a_change_that_breaks_an_old_test_is_inconclusive(fix):
@@ -103,7 +125,6 @@ def test_an_edited_helper_makes_one_candidate_of_the_tests_that_it_serves(fix):
         (REAL, ["--max-runs", "5"], None, "takes 6 runs"),
         (REAL, [], ["true"], "give a --request"),
         (REAL, [], ["no-such-runner"], "no-such-runner was not found"),
-        (REAL, ["--out", "gone/a.json"], None, "no such folder"),
     ],
 )
 def test_what_cannot_be_qualified_says_why(fix, tests, options, command, cause):
@@ -124,3 +145,11 @@ def test_a_contract_can_require_a_qualified_test(fix):
     (record,) = (r for r in report["delivery"]["evidence"] if r.get("challenge", {}).get("name") == "qualification")
     assert (report["status"], record["challenge"]["subjects"]) == ("verified", ["tests/test_calc.py::test_low"])
     assert "it is VERIFIED" in fix("replay", f".veridelta/{record['output_ref']['path']}").stdout
+    assert not (fix.root / ".veridelta/journals").exists()
+
+
+def test_old_tests_that_no_longer_load_are_not_taken_for_removed():
+    tests = ["kept.py::a", "kept.py::gone", "broken.py::a", "folder/in.py::a", "folder.py::a"]
+    base = SimpleNamespace(verdicts=dict.fromkeys(tests, "pass"), failing=[])
+    change = SimpleNamespace(verdicts={"kept.py::a": "pass"}, broken_files=["broken.py", "folder"])
+    assert excused_tests(base, change, []) == {"kept.py::gone", "folder.py"}

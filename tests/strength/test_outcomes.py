@@ -4,19 +4,24 @@ import sys
 
 import pytest
 
+from veridelta.host.errors import CannotTell
 from veridelta.strength.requests import candidate_of
 from veridelta.workflows.delivery.workspace import Workspace
 from veridelta.workflows.strength.opening import rig_for
-from veridelta.workflows.strength.plans import Entrant, Job
+from veridelta.workflows.strength.plans import Entrant, Job, Plan, Setting
 from veridelta.workflows.strength.stand import Stand
 
-CODE = {"calc.py": "def check():\n    assert False\n", "calc.js": "exports.check = () => require('assert').ok(0);"}
+CODE = {
+    "calc.py": "def check():\n    assert False\ndef call(it):\n    it()\n",
+    "calc.js": "exports.check = () => require('assert').ok(0);",
+}
+UNCHANGED = {"guard.py": "def check():\n    assert False\n"}
 
 
 @pytest.fixture
 def read(project, tmp_path):
     def run(command, path, text, test, seconds=60):
-        project.write(CODE).commit()
+        project.write(CODE | UNCHANGED).commit()
         rig = rig_for(Workspace(project.root), {"type": "suite", "argv": command, "cwd": "."}, tmp_path.resolve())
         entrant = Entrant(candidate_of("t", {}, [f"{path}::{test}"]), {path: (text.encode(), "")})
         job = Job(entrant.overlay, entrant, seconds, faulty=frozenset(CODE))
@@ -33,6 +38,9 @@ def read(project, tmp_path):
         ("pass", "def test_a_too(): assert False", ("PASS", True)),
         ("1 / 0", "", ("PROCESS_CRASH", True)),
         ("calc.check()", "", ("PROCESS_CRASH", True)),
+        ("calc.call(guard.check)", "import guard", ("PROCESS_CRASH", True)),
+        ("calc.call(unittest.TestCase().fail)", "import unittest", ("ASSERTION_FAILURE", True)),
+        ("pass", "import unittest; unittest.TestCase.assertEqual = print", ("INFRA_ERROR", False)),
         ("pass", "@pytest.fixture(autouse=True)\ndef broken(): assert False", ("PROCESS_CRASH", True)),
         ("os._exit(1)", "", ("PROCESS_CRASH", False)),
         ("pytest.fail('Timeout (>1.0s) from pytest-timeout.')", "", ("TIMEOUT", True)),
@@ -65,3 +73,17 @@ def test_node(read, body, expected):
 
 def test_a_run_is_ended_at_its_limit(read):
     assert read(["sleep", "60"], "test_it.py", "", "test_a", seconds=0.05) == ("TIMEOUT", False)
+
+
+def test_an_edit_before_the_first_run_ends_the_campaign(project, tmp_path):
+    project.write(CODE).commit()
+    rig = rig_for(Workspace(project.root), {"type": "suite", "argv": ["true"], "cwd": "."}, tmp_path)
+    project.write({"calc.py": ""})
+    with pytest.raises(CannotTell, match="edited"):
+        Stand(rig, is_structured=False)
+
+
+def test_an_assertion_in_what_only_the_reference_changes_is_no_tests():
+    fixed, as_it_is = Setting({}, {"calc.py": (b"", "")}, {}), Setting({}, {}, {})
+    entrant = Entrant(candidate_of("t", {}, None), {})
+    assert Plan({}, {}, [fixed, as_it_is], [entrant]).job(as_it_is, entrant, 1).faulty == {"calc.py"}

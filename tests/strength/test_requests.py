@@ -1,6 +1,8 @@
 """Request files and structured commands, and the benchmarks, profiles and replays that follow from them."""
 
 import json
+import os
+import shutil
 import sys
 from xml.etree import ElementTree
 
@@ -10,6 +12,9 @@ from mcp import Client, StdioServerParameters
 
 from conformance_suite.pointers import edited
 from conformance_suite.samples.campaigns import resealed
+from tests.strength.conftest import RUNNER
+from veridelta.host.errors import CannotTell
+from veridelta.workflows.strength.results import require_place
 
 SVG = "{http://www.w3.org/2000/svg}"
 ONCE = ("--cold=1", "--warm=1", "--min-samples=1")
@@ -67,7 +72,7 @@ def test_a_forged_or_outdated_campaign_is_not_timed(words, tmp_path):
     assert done.returncode == 2 and "has changed" in done.stderr and not (tmp_path / "ran").exists()
 
 
-def test_a_failed_timing_is_recorded_and_leaves_the_campaign_verified(words):
+def test_a_failed_timing_leaves_the_campaign_verified_and_blocks_a_profile_only_if_warm(words, tmp_path):
     words.ask()
     done = words("benchmark", "--request", words.file, *ONCE, env={"HOOK": "echo out of disk; exit 9"})
     assert done.returncode == 1 and "It says: out of disk" in done.stdout
@@ -76,6 +81,11 @@ def test_a_failed_timing_is_recorded_and_leaves_the_campaign_verified(words):
         "OBSERVED_BENCHMARK_FAILURE",
         "VERIFIED",
     )
+    words("benchmark", "--request", words.file, *ONCE, env={"HOOK": f"mkdir {tmp_path}/first && exit 9"})
+    done = words("profile")
+    assert (
+        done.returncode == 0 and "Failed with an empty cache, which does not bear on the warm cost: blue" in done.stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,12 +93,14 @@ def test_a_failed_timing_is_recorded_and_leaves_the_campaign_verified(words):
     [
         ({"/candidates/0/files/0/path": "../red"}, "at /candidates/0/files/0/path (outside-repository)"),
         ({"/worlds/1/files/0/path": "away/red"}, "lies behind the link away at /worlds/1/files/0/path"),
+        ({"/candidates/0/files/0/path": "run.sh/red"}, "lies below the file run.sh at /candidates/0/files/0/path"),
+        ({"/worlds/2/files/0/path": "node_modules/a.js"}, "all copies share it at /worlds/2/files/0/path"),
         ({"/maximumExecutions": 19}, "it takes 20 runs, and 19 are allowed"),
         ({"/policy/requiredAttempts": "2"}, "at /policy/requiredAttempts (wrong-type)"),
     ],
 )
 def test_a_bad_request_is_refused_before_anything_runs(words, tmp_path, edits, cause):
-    (words.root / "away").symlink_to(tmp_path)
+    (words.write({"node_modules/a.js": ""}).root / "away").symlink_to(tmp_path)
     words.request = edited(words.request, edits)
     done = words.ask(env={"HOOK": f"touch {tmp_path}/ran"})
     assert done.returncode == 4 and "request.json" in done.stderr and cause in done.stderr
@@ -97,10 +109,42 @@ def test_a_bad_request_is_refused_before_anything_runs(words, tmp_path, edits, c
 
 def test_no_secret_is_kept_and_a_benchmark_asks_for_it_again(words):
     words.request["execution"]["command"] += ["--token", "plum-orchard-7"]
+    words.request["execution"]["prepare"] = ["sh", "-c", '[ "$1" = plum-orchard-"8" ]', "--password", "plum-orchard-8"]
+    words.request["worlds"][0]["provenance"] = "fetched with plum-orchard-7"
+    words.request["candidates"][0]["tests"] = ["t/red::plum-orchard-7"]
     done = words.ask("--json")
-    assert done.returncode == 0 and "plum-orchard" not in done.stdout
-    assert "repeat the command" in words("benchmark").stderr
+    assert done.returncode == 0 and "orchard-7" not in done.stdout and "orchard-8" not in done.stdout
+    assert "held a secret, which was not kept; give its --request" in words("benchmark").stderr
     assert words("benchmark", "--request", words.file, *ONCE).returncode == 0
+    # A long line is cut in the middle of the secret.
+    done = words("benchmark", "--request", words.file, *ONCE, env={"HOOK": f"echo {'.' * 190}$2; exit 9"})
+    assert "It says: ..." in done.stdout and "plum" not in done.stdout
+
+
+def test_a_benchmark_runs_no_command_on_a_manifests_word(words, tmp_path):
+    manifest, foreign, touch = words.ask("--json").json, tmp_path / "foreign.json", ["touch", str(tmp_path / "ran")]
+    for member, options in (("command", []), ("prepare", ["--request", words.file])):
+        foreign.write_text(json.dumps(resealed(edited(manifest, {f"/evidenceContext/execution/{member}": touch}))))
+        done = words("benchmark", foreign, *options)
+        assert done.returncode == 2 and "was not made here, and would run `touch" in done.stderr
+    assert not (tmp_path / "ran").exists()
+    shutil.rmtree(words.root / ".veridelta")
+    foreign.write_text(json.dumps(manifest))
+    assert words("benchmark", foreign, "--request", words.file, *ONCE).returncode == 0
+
+
+def test_prepare_builds_each_world_though_an_earlier_build_is_there(words):
+    words.write({".gitignore": "built\n", "run.sh": RUNNER.replace("code.txt", "built"), "built": "red blue green"})
+    words.request["execution"]["prepare"] = ["sh", "-c", "[ built -nt code.txt ] || cp code.txt built"]
+    assert words.ask("--json").json["decision"]["selectedCandidateIds"] == ["red", "blue"]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("gone/a.json", "no such folder"), ("pipe", "device"), ("link", "link")])
+def test_a_result_replaces_nothing_but_a_file(tmp_path, name, cause):
+    os.mkfifo(tmp_path / "pipe")
+    (tmp_path / "link").symlink_to(__file__)
+    with pytest.raises(CannotTell, match=cause):
+        require_place(tmp_path / name)
 
 
 def test_an_edit_during_the_campaign_ends_it(words, tmp_path):

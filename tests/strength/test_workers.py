@@ -13,7 +13,7 @@ import pytest
 
 from veridelta.host.errors import CannotTell
 from veridelta.host.journal import Journal
-from veridelta.host.parcels import pack, unpack
+from veridelta.host.parcels import Parcel, pack, unpack
 
 # Each worker's tests tell where they ran. Those of one never end, and the others wait until that one has begun.
 ON_A_WORKER = """
@@ -21,7 +21,7 @@ import os, pathlib, time
 if name := os.environ.get("WORKER"):
     logs = pathlib.Path(os.environ["LOGS"])
     with open(logs / name, "a") as log:
-        print(__file__, os.environ.get("OF_THE_CALLER"), file=log)
+        print(__file__, os.environ.get("OF_THE_CALLER"), os.path.exists(".env"), os.path.exists("made"), file=log)
     while name == "doomed" or not (logs / "doomed").exists():
         time.sleep(0.05)
 """
@@ -78,6 +78,7 @@ def test_one_job_two_jobs_and_a_cluster_that_loses_a_worker_decide_alike(fix, st
     fix.write({"conftest.py": ON_A_WORKER, "pytest.ini": ""}).git("add", "conftest.py", "pytest.ini")
     fix.git("commit", "-qm", "Tell where the tests run")
     fix.add("\ndef test_low():\n    assert clamp(-5) == 0\n")
+    fix.write({".git/info/exclude": ".env\nmade\n", ".env": "TOKEN=1", "made": ""})
     here = {"PYTHONPATH": str(fix.root / "src"), "OF_THE_CALLER": "a secret"}
     serial, parallel = (fix.qualify("--json", "--jobs", jobs, env=here).json for jobs in (1, 2))
 
@@ -90,7 +91,7 @@ def test_one_job_two_jobs_and_a_cluster_that_loses_a_worker_decide_alike(fix, st
     assert serial["decisionDigest"] == parallel["decisionDigest"] == remote["decisionDigest"]
     places = (tmp_path / "lasting").read_text().splitlines()
     assert len(set(places)) == 6
-    assert all(line.startswith(f"{tmp_path}/lasting-home/") and line.endswith(" None") for line in places)
+    assert all(line.startswith(f"{tmp_path}/lasting-home/") and line.endswith(" None False True") for line in places)
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGKILL])
@@ -142,3 +143,11 @@ def test_a_snapshot_is_named_by_its_content_and_checked_on_arrival(tmp_path):
     assert pack(folder)[0] == name
     with pytest.raises(CannotTell, match="damaged"):
         unpack(name, data.replace(b"one", b"two"), tmp_path / "home")
+
+
+def test_a_link_within_a_snapshot_leads_to_the_file_that_arrived(tmp_path):
+    (folder := tmp_path / "sent" / "inner").mkdir(parents=True)
+    (folder / "link").symlink_to(tmp_path / "sent" / "a")
+    name, data = pack(tmp_path / "sent")
+    unpack(name, data, tmp_path / "home")
+    assert (Parcel(name).folder / "inner" / "link").resolve() == Parcel(name).folder / "a"

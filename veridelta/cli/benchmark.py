@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from veridelta.cli.gate import WithCommand
-from veridelta.cli.options import AS_JSON, OUT, REQUEST
+from veridelta.cli.options import AS_JSON, OUT, REQUEST, STRENGTH_ID
 from veridelta.cli.output import Counter, print_json, print_lines
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ SAMPLES = click.IntRange(1, 1000)
 
 
 def _an_id(_: click.Context, __: click.Parameter, value: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}", value):
+    if not re.fullmatch(STRENGTH_ID, value):
         raise click.BadParameter("it is made of letters, digits, dots, hyphens and underscores")
     return value
 
@@ -49,7 +49,7 @@ def command(
 ) -> None:
     """Time the tests that a verified CAMPAIGN selected, or the last campaign here.
 
-    It runs the campaign's own command. Repeat that as COMMAND if it held a secret.
+    It runs the campaign's own command. Repeat that as COMMAND if it held a secret, or never ran here.
     Exits 0 if every test was measured, 1 if a run failed, and 2 if there are too few samples.
     """
     from veridelta.cli.timing_text import benchmark_lines

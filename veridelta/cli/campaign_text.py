@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from veridelta.strength.gates import Targets
-from veridelta.strength.shapes import CampaignManifest
+from veridelta.strength.shapes import AssessedCandidate, CampaignManifest
 from veridelta.workflows.strength.campaign import Decided
 from veridelta.workflows.strength.explaining import control_faults, label_of, shortfall
 
@@ -25,17 +25,22 @@ def campaign_lines(decided: Decided) -> Iterator[str]:
     manifest, decision = decided.manifest, decided.manifest["decision"]
     yield f"{decision['status']}: {HEADLINES[decision['reasonCodes'][0]]} ({len(manifest['observations'])} runs)"
     yield from (f"  {fault}" for fault in control_faults(decided))
-    targets = len(Targets(manifest["worlds"]).weights)
     for each in manifest["candidates"]:
-        kills = f"kills {len(each['killedTargetIds'])} of {targets}"
-        selected = ", selected" * (each["id"] in decision["selectedCandidateIds"])
-        yield f"  {each['status']:<12} {label_of(each)}" + f" ({kills}{selected})" * (each["status"] == "ELIGIBLE")
+        yield f"  {each['status']:<12} {label_of(each)}{_merit(manifest, each)}"
         if why := shortfall(decided, each):
             yield f"  {'':<12} {why}"
     yield "Worlds:"
     for world in (each for each in manifest["worlds"] if each["required"] or each["kind"] != "TARGET"):
         yield f"  {world['kind']:<12} {world['id']}: {world['provenance']}"
     yield from _optional_targets(manifest)
+    yield from decided.remarks
+
+
+def _merit(manifest: CampaignManifest, candidate: AssessedCandidate) -> str:
+    if candidate["status"] != "ELIGIBLE":
+        return ""
+    kills = f"kills {len(candidate['killedTargetIds'])} of {len(Targets(manifest['worlds']).weights)}"
+    return f" ({kills}, selected)" if candidate["id"] in manifest["decision"]["selectedCandidateIds"] else f" ({kills})"
 
 
 def _optional_targets(manifest: CampaignManifest) -> Iterator[str]:
@@ -47,6 +52,7 @@ def _optional_targets(manifest: CampaignManifest) -> Iterator[str]:
     if optional:
         yield f"Optional targets that survive: {len(survivors)} of {len(optional)}"
     for world in survivors:
-        yield f"  {world['provenance']}" + "  (raises an error, and fails no assertion)" * (world["id"] in crashed)
+        remark = "  (raises an error, and fails no assertion)" if world["id"] in crashed else ""
+        yield f"  {world['provenance']}{remark}"
     causes = Counter(each["cause"] for each in manifest["evidenceContext"].get("omittedTargets", []))
     yield from (f"{OMITTED[cause]}: {count}" for cause, count in causes.items())

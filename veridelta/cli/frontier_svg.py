@@ -4,7 +4,7 @@ import math
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from veridelta.cli.timing_text import Point, budgets_of, in_ms, points_of
+from veridelta.cli.timing_text import Point, budgets_in_us, in_ms, points_of
 
 WIDTH, HEIGHT = 760, 440
 LEFT, RIGHT, TOP, BOTTOM = 70, 730, 70, 380
@@ -41,7 +41,7 @@ def frontier_svg(report: Any) -> bytes:
     points.sort(key=lambda point: (point.microseconds, point.permille))
     plot = _Plot(f"Cost against strength: {report['status']}", max((p.microseconds or 0 for p in points), default=0))
     _axes(plot)
-    _lanes(plot, budgets_of(report))
+    _lanes(plot, budgets_in_us(report))
     _frontier(plot, [point for point in points if point.is_on_frontier])
     for point in points:
         _mark(plot, point, is_labelled=len(points) <= MOST_LABELS)

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+STRENGTH_ID = "[A-Za-z0-9][A-Za-z0-9._-]{0,127}"
+
 
 def not_blank(_: click.Context, __: click.Parameter, value: str | None) -> str | None:
     if value is not None and not value.strip():

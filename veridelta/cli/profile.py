@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from veridelta.cli.options import AS_JSON, OUT
+from veridelta.cli.options import AS_JSON, OUT, STRENGTH_ID
 from veridelta.cli.output import print_json, print_lines
 
 EXIT_STATUSES = {"QUALIFIED": 0, "BUDGET_MISSED": 1, "NOT_QUALIFIED": 1}
@@ -12,7 +12,7 @@ DEFAULT_LANES = [("instant", 2000), ("loop", 10_000), ("gate", 60_000)]
 
 
 def _lanes(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> list[tuple[str, int]]:
-    lanes = [re.fullmatch(r"([A-Za-z0-9][A-Za-z0-9._-]{0,127})=([1-9][0-9]{0,11})", word) for word in words]
+    lanes = [re.fullmatch(rf"({STRENGTH_ID})=([1-9][0-9]{{0,11}})", word) for word in words]
     if not all(lanes):
         raise click.BadParameter("a lane is a name, = and whole milliseconds above 0, as in loop=10000")
     return [(lane[1], int(lane[2])) for lane in lanes if lane]

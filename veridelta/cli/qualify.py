@@ -1,5 +1,4 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
@@ -8,11 +7,8 @@ from veridelta.cli.gate import WithCommand
 from veridelta.cli.options import AS_JSON, BASE, JOBS, OUT, REQUEST, SCHEDULER
 from veridelta.cli.output import Counter, print_json, print_lines, progress
 
-if TYPE_CHECKING:
-    from veridelta.workflows.delivery.trials import Rig
-    from veridelta.workflows.strength.plans import Plan
-
 EXIT_STATUSES = {"VERIFIED": 0, "REJECTED": 1, "INCONCLUSIVE": 2, "ENGINE_ERROR": 2}
+OF_A_CHANGE = ("base", "mutants", "attempts", "timeout", "max_runs")
 
 
 @click.command("qualify", cls=WithCommand)
@@ -30,6 +26,11 @@ EXIT_STATUSES = {"VERIFIED": 0, "REJECTED": 1, "INCONCLUSIVE": 2, "ENGINE_ERROR"
 @OUT
 @AS_JSON
 def command(
+    base: str | None,
+    mutants: int,
+    attempts: int,
+    timeout: int,
+    max_runs: int,
     request: Path | None,
     jobs: int,
     scheduler: str | None,
@@ -37,7 +38,6 @@ def command(
     out: Path | None,
     as_json: bool,
     words: list[str],
-    **change: Any,
 ) -> None:
     """Show that the change's new tests catch the fault that it fixes.
 
@@ -45,54 +45,20 @@ def command(
     Exits 0 if a test is VERIFIED, 1 if all are REJECTED, and 2 if that cannot be told.
     """
     from veridelta.cli.campaign_text import campaign_lines
-    from veridelta.host.scratch import scratch_folder
     from veridelta.workflows.strength import results
-    from veridelta.workflows.strength.campaign import open_crew, run_campaign
+    from veridelta.workflows.strength.changes import Terms
+    from veridelta.workflows.strength.qualifying import Change, Manner, qualify
 
     source_of = click.get_current_context().get_parameter_source
-    is_given = any(source_of(name) != ParameterSource.DEFAULT for name in change)
-    if bool(request) == bool(words) or (request and is_given):
+    has_terms = any(source_of(name) != ParameterSource.DEFAULT for name in OF_A_CHANGE)
+    if bool(request) == bool(words) or (request and has_terms):
         raise click.UsageError("give either a COMMAND after `--`, or a --request, which holds all its own terms")
     results.require_place(out)
-    with scratch_folder() as scratch, open_crew(jobs, scheduler) as crew:
-        rig, plan = _requested(request, scratch) if request else _of_the_change(words, scratch, jobs, **change)
-        decided = run_campaign(rig, plan, crew, Counter("Running"), fresh=fresh)
+    subject = request or Change(words, base, timeout, Terms(attempts, mutants, max_runs))
+    decided = qualify(subject, Manner(jobs, scheduler, fresh), progress, Counter("Running"))
     path = results.keep("campaign", decided.manifest, out)
     if as_json:
         print_json(decided.manifest)
     else:
-        print_lines([*campaign_lines(decided), *plan.notes, f"Manifest: {path}"])
+        print_lines([*campaign_lines(decided), f"Manifest: {path}"])
     raise SystemExit(EXIT_STATUSES[decided.manifest["decision"]["status"]])
-
-
-def _requested(path: Path, scratch: Path) -> tuple["Rig", "Plan"]:
-    from veridelta.workflows.delivery.workspace import Workspace
-    from veridelta.workflows.strength.opening import check_of, rig_for
-    from veridelta.workflows.strength.requested import read_request, requested_plan
-
-    workspace = Workspace(Path.cwd())
-    request = read_request(path, workspace.root)
-    rig = rig_for(workspace, check_of(request["execution"]), scratch, say=progress)
-    return rig, requested_plan(rig, request)
-
-
-def _of_the_change(
-    words: list[str],
-    scratch: Path,
-    jobs: int,
-    base: str | None,
-    mutants: int,
-    attempts: int,
-    timeout: int,
-    max_runs: int,
-) -> tuple["Rig", "Plan"]:
-    from veridelta.workflows.delivery.workspace import Workspace
-    from veridelta.workflows.strength.changes import Terms, surveyed_plan
-    from veridelta.workflows.strength.opening import check_of, rig_for
-
-    workspace = Workspace(Path.cwd())
-    cwd = Path.cwd().relative_to(workspace.root).as_posix()
-    rig = rig_for(
-        workspace, check_of({"command": words, "cwd": cwd, "timeoutMs": timeout * 1000}), scratch, base, progress
-    )
-    return rig, surveyed_plan(rig, Terms(attempts, mutants, max_runs), jobs)

@@ -39,9 +39,9 @@ def command(path: Path, ledger: Path | None, as_json: bool) -> None:
 
 def _replay_result(path: Path, as_json: bool) -> None:
     from veridelta.strength.artifacts import failed_checks
-    from veridelta.workflows.strength.results import KINDS, checks_of, read_result
+    from veridelta.workflows.strength.results import KINDS, checks_of, open_result
 
-    kind, document = read_result(path, *KINDS.values())
+    kind, document = open_result(path, *KINDS.values())
     checks = checks_of(kind, document)
     if as_json:
         print_json(checks)

@@ -39,8 +39,7 @@ def points_of(report: Any) -> Iterator[Point]:
         yield Point(row["id"], row["classification"], cost, row["targetWeightPermille"], is_on)
 
 
-def budgets_of(report: Any) -> dict[str, int]:
-    """In microseconds."""
+def budgets_in_us(report: Any) -> dict[str, int]:
     lanes = report["policy"]["lanes"]
     return {lane["id"]: lane.get("maximumWarmTotalWallP95Us") or lane["maximumReferenceP95Ms"] * 1000 for lane in lanes}
 
@@ -54,11 +53,8 @@ def benchmark_lines(artifact: BenchmarkArtifact) -> Iterator[str]:
     rows = [["Test", "Regime", "Samples", "p50", "p95", "Preparing", "Startup", "Loading", "Running", ""]]
     for each in artifact["summaries"]:
         counters, total = each["counters"], each["total"]
-        times = [
-            _median(total),
-            in_ms(total["p95Us"] if total else None),
-            *(_median(each["phases"][p]) for p in PHASES),
-        ]
+        phases = [_median(each["phases"][phase]) for phase in PHASES]
+        times = [_median(total), in_ms(total["p95Us"] if total else None), *phases]
         samples, fault = f"{counters['accepted']} of {counters['planned']}", each["status"].removeprefix("MEASURED")
         rows.append([each["candidateId"], each["regime"].lower(), samples, *times, fault])
     yield from _table(rows)
@@ -83,11 +79,18 @@ def profile_lines(report: Any) -> Iterator[str]:
         yield f"Eligible, and not selected by the campaign: {listed(excluded)}"
     if report["status"] == "COMPARISON_SCOPE_MISMATCH":
         yield f"The benchmark's scope is {report['comparisonScopeDigest']}, and the policy is for another."
+    if failed := _failed_when_cold(report):
+        yield f"Failed with an empty cache, which does not bear on the warm cost: {listed(failed)}"
     yield from _limitations(report["limitations"])
 
 
+def _failed_when_cold(report: Any) -> list[str]:
+    cold = (each for each in report["source"].get("summaries", []) if each["regime"] == "COLD")
+    return [each["candidateId"] for each in cold if each["status"] == "OBSERVED_RUN_FAILURE"]
+
+
 def _lane_rows(report: Any) -> Iterator[list[str]]:
-    for (lane, budget), each in zip(budgets_of(report).items(), report["portfolios"], strict=True):
+    for (lane, budget), each in zip(budgets_in_us(report).items(), report["portfolios"], strict=True):
         cost = each["sumIndividualWarmTotalWallP95Us"] if "steps" in each else each["totalReferenceP95Ms"] * 1000
         weight = f"{each['targetWeight']} ({each['targetWeightPermille'] / 10:g}%)"
         best = "-" if each["bestTargetWeight"] is None else str(each["bestTargetWeight"])

@@ -2,10 +2,12 @@
 
 import hashlib
 import io
+import os
 import tarfile
 import tempfile
 import threading
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from veridelta.host.errors import CannotTell
@@ -26,9 +28,9 @@ class Parcel:
 
 
 def pack(folder: Path) -> tuple[str, bytes]:
-    """The digest, and the bytes. Links stay links."""
+    """The digest, and the bytes. Links stay links, and those within the folder stay within it."""
     with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w") as archive:
-        archive.add(folder, ".", filter=_without_local_facts)
+        archive.add(folder, ".", filter=partial(_without_local_facts, folder))
     return _digest(data := buffer.getvalue()), data
 
 
@@ -49,7 +51,9 @@ def _digest(data: bytes) -> str:
     return f"sha256:{hashlib.sha256(data).hexdigest()}"
 
 
-def _without_local_facts(member: tarfile.TarInfo) -> tarfile.TarInfo:
+def _without_local_facts(folder: Path, member: tarfile.TarInfo) -> tarfile.TarInfo:
+    if member.issym() and Path(member.linkname).is_relative_to(folder):
+        member.linkname = os.path.relpath(member.linkname, (folder / member.name).parent)
     mode = 0o755 if member.mode & 0o100 else 0o644
     # Zip files, and so wheels, cannot hold a time before 1980. A deep copy would take the whole archive along.
     return member.replace(mtime=10**9, mode=mode, uid=0, gid=0, uname="", gname="", deep=False)

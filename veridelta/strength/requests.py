@@ -79,14 +79,15 @@ def _check_lists(request: CampaignRequest) -> None:
             raise Refusal("invalid-value", "the list is empty", at)
 
 
-def _overlays(request: CampaignRequest) -> Iterator[list[tuple[str, OverlayFile]]]:
+def overlays_of(request: CampaignRequest) -> Iterator[list[tuple[str, OverlayFile]]]:
+    """The files of each, with pointers to their paths."""
     for name, items in (("worlds", request["worlds"]), ("candidates", request["candidates"])):
         for index, item in enumerate(items):
             yield [(f"/{name}/{index}/files/{number}/path", file) for number, file in enumerate(item["files"])]
 
 
 def _check_paths(request: CampaignRequest) -> None:
-    files = dict(each for overlay in _overlays(request) for each in overlay)
+    files = dict(each for overlay in overlays_of(request) for each in overlay)
     paths = {"/execution/cwd": request["execution"].get("cwd", ".")} | {at: file["path"] for at, file in files.items()}
     for at, path in paths.items():
         if _OUTSIDE.search(path):
@@ -119,7 +120,7 @@ def _leading_to(path: str) -> Iterator[str]:
 
 def _check_collisions(request: CampaignRequest) -> None:
     of_worlds = _Claimed()
-    for overlay in _overlays(request):
+    for overlay in overlays_of(request):
         own = _Claimed()
         for at, file in overlay:
             key, is_worlds = unicodedata.normalize("NFC", file["path"]).casefold(), at.startswith("/worlds")
@@ -147,9 +148,12 @@ def observe(text: bytes | str | None, exit_code: int, timed_out: bool) -> RunRes
     if timed_out:
         return unattributed("TIMEOUT")
     try:
-        result = read_result(text, exit_code)
+        return observed_in(read_result(text, exit_code))
     except Refusal:
         return unattributed("INFRA_ERROR")
+
+
+def observed_in(result: CommandResult) -> RunResult:
     observed: RunResult = omitting(result, "schemaVersion", "compileOrCollectionUs", "executionUs")
     return observed
 

@@ -14,7 +14,7 @@ from veridelta.strength.requests import candidate_of
 from veridelta.workflows.delivery.division import Division
 from veridelta.workflows.delivery.regression import edited_ids
 from veridelta.workflows.delivery.trials import Rig, Trial
-from veridelta.workflows.strength.plans import Entrant, is_part
+from veridelta.workflows.strength.plans import Entrant, is_part, lies_in
 
 LONGEST_ID = 100
 
@@ -32,9 +32,9 @@ def entrants_of(rig: Rig, division: Division, base: Trial, change: Trial) -> lis
     groups = {name: [name] for name in alone}
     for owner in edited:
         # Outside Python nothing tells a helper from a test, so only an edit that is in no test counts as one.
-        if suffix(file_of(owner)) in PYTHON or not any(file_of(name) == owner for name in alone):
-            members = in_order(name for name in rest if is_part(name, [owner]))
-            groups |= {owner: members} if members else {}
+        is_a_helpers = suffix(file_of(owner)) in PYTHON or not any(file_of(name) == owner for name in alone)
+        if is_a_helpers and (members := in_order(name for name in rest if is_part(name, [owner]))):
+            groups[owner] = members
             rest -= set(members)
     return list(_named(rig, groups))
 
@@ -46,10 +46,16 @@ def entrant_for(rig: Rig, name: str, tests: list[str]) -> Entrant:
     return Entrant(candidate_of(name, files, tests), {})
 
 
+def removed_tests(base: Trial, change: Trial) -> set[str]:
+    """The tests of a file that no longer loads are broken, and not removed."""
+    missing = base.verdicts.keys() - change.verdicts.keys()
+    return {test for test in missing if not lies_in(file_of(test), change.broken_files)}
+
+
 def excused_tests(base: Trial, change: Trial, entrants: list[Entrant]) -> frozenset[str]:
     """Those that fail on the base already, and those that the change edits or removes."""
-    edited, remaining = {test for each in entrants for test in each.tests}, change.verdicts
-    excused = {*base.failing, *(test for test in base.verdicts if test not in remaining or is_part(test, edited))}
+    edited = {test for each in entrants for test in each.tests}
+    excused = {*base.failing, *removed_tests(base, change), *(test for test in base.verdicts if is_part(test, edited))}
     # A file with no other test need not even load.
     files = set(map(file_of, excused)) - {file_of(test) for test in base.verdicts if test not in excused}
     return frozenset(files | {test for test in excused if file_of(test) not in files})

@@ -1,4 +1,7 @@
-"""The gate's challenge `qualification`: a campaign on the change must verify one of its tests."""
+"""The gate's challenge `qualification`: a campaign on the change must verify one of its tests.
+
+The manifest is decided here, from runs that were just made. None is ever read, so none can be stale or forged.
+"""
 
 from veridelta.delivery.shapes import Result
 from veridelta.host.errors import CannotTell
@@ -19,8 +22,8 @@ def try_to_qualify(rig: Rig, division: Division, base: Trial, change: Trial) -> 
         plan = plan_for(rig, division, base, change, Terms())
         rig.attempt.say("Qualifying the new tests")
         with open_crew() as crew:
-            # A journal lies within the reach of whoever made the change, so the gate takes no run from one.
-            decided = run_campaign(rig, plan, crew, fresh=True)
+            # A journal lies within the reach of whoever made the change, so the gate has none.
+            decided = run_campaign(rig, plan, crew)
     except CannotTell as obstacle:
         result: Result = "failed" if isinstance(obstacle, NoNewTests) else "inconclusive"
         return Outcome("qualification", result, notes=f"{str(obstacle)[0].upper()}{str(obstacle)[1:].rstrip('.')}.")

@@ -1,7 +1,7 @@
 """The plan that a change gives by itself: its tests are the candidates, and the base's code is the fault."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
@@ -19,8 +19,8 @@ from veridelta.workflows.delivery.division import Division, Mixture
 from veridelta.workflows.delivery.own_code import BUILD
 from veridelta.workflows.delivery.running import Obstacle
 from veridelta.workflows.delivery.trials import Rig, Trial
-from veridelta.workflows.strength.candidates import entrants_of, excused_tests
-from veridelta.workflows.strength.opening import execution_of, without_secrets
+from veridelta.workflows.strength.candidates import entrants_of, excused_tests, removed_tests
+from veridelta.workflows.strength.opening import execution_of, redactor_for
 from veridelta.workflows.strength.outcomes import last_words
 from veridelta.workflows.strength.plans import Overlay, Plan, Setting, contents_of
 
@@ -65,7 +65,7 @@ def _trial(rig: Rig, files: Files, commit: str, words: Sequence[str], written: M
 
 
 def plan_for(rig: Rig, division: Division, base: Trial, change: Trial, terms: Terms) -> Plan:
-    _require_usable(division, base, change)
+    _require_usable(rig, division, base, change)
     if not (entrants := entrants_of(rig, division, base, change)):
         helpers = listed(sorted(rig.attempt.changed & division.new_tests))
         remark = f"; it changes {helpers}, in which this command runs no new or edited test" if helpers else ""
@@ -78,18 +78,28 @@ def plan_for(rig: Rig, division: Division, base: Trial, change: Trial, terms: Te
     if (runs := executions_of(len(settings), len(entrants), policy)) > terms.most_runs:
         size = f"{len(entrants)} candidates and a control, in {len(settings)} worlds, {terms.attempts} times each"
         raise CannotTell(f"the campaign takes {runs} runs ({size}), and --max-runs is {terms.most_runs}")
-    plan = Plan(execution_of(rig), policy, settings, entrants, excused_tests(base, change, entrants))
-    notes = list(_notes(rig, division, base, terms.mutants and not any(each.is_generated for each in settings)))
     control_words, _ = rig.for_base
-    return replace(
-        plan, control_words=control_words, generated_seconds=10 + 5 * change.ended["ms"] // 1000, notes=notes
+    remarks = list(_remarks(rig, division, base, change))
+    if terms.mutants and not any(each.is_generated for each in settings):
+        remarks.append("No changed line of Python can be mutated.")
+    return Plan(
+        execution_of(rig),
+        policy,
+        settings,
+        entrants,
+        excused=excused_tests(base, change, entrants),
+        control_words=control_words,
+        generated_seconds=10 + 5 * change.ended["ms"] // 1000,
+        failing=frozenset(change.failing),
+        remarks=remarks,
     )
 
 
-def _require_usable(division: Division, base: Trial, change: Trial) -> None:
+def _require_usable(rig: Rig, division: Division, base: Trial, change: Trial) -> None:
     if not change.record and change.ended["exit"]:
-        why = " ".join(change.notes) if change.ended["timedOut"] else last_words(change.ended["out_tail"])
-        raise CannotTell(without_secrets([f"the command ended with {change.ended['exit']} and ran no test. {why}"])[0])
+        output = redactor_for(rig.check)(change.ended["out_tail"])
+        why = " ".join(change.notes) if change.ended["timedOut"] else last_words(output)
+        raise CannotTell(f"the command ended with {change.ended['exit']} and ran no test. {why}")
     if not change.is_directed:
         raise CannotTell(OTHER_RUNNERS)
     for name, trial in (("change", change), ("base", base)):
@@ -99,13 +109,13 @@ def _require_usable(division: Division, base: Trial, change: Trial) -> None:
         raise CannotTell(f"the source of {listed(outdated)} has changed, and one build cannot serve both. {BUILD}")
 
 
-def _notes(rig: Rig, division: Division, base: Trial, lacks_mutants: object) -> Iterator[str]:
+def _remarks(rig: Rig, division: Division, base: Trial, change: Trial) -> Iterator[str]:
     if not rig.attempt.changed - division.new_tests:
         yield "The change touches only tests, so the base has no fault for them to catch."
     if base.failing:
         yield f"The controls leave out what fails on the base already: {listed(base.failing)}."
-    if lacks_mutants:
-        yield "No changed line of Python can be mutated."
+    if removed := sorted(removed_tests(base, change)):
+        yield f"The controls leave out what the change removes: {listed(removed)}."
 
 
 def _require_mutation_library() -> None:
@@ -122,10 +132,8 @@ class _Worlds:
         self._rig, self._division, self._tree = rig, division, rig.attempt.tree
         self._old_tests = self._for_a_control(division.old_tests_on_new_code)
         product = (path for path in rig.attempt.changed - division.new_tests if suffix(path) in SOURCE)
-        files = {
-            p: self._tree.files[p] for p in product if p in self._tree.files and self._tree.files[p].mode != SYMLINK
-        }
-        self._sources = self._tree.contents(files)
+        files = {path: self._tree.files[path] for path in product if path in self._tree.files}
+        self._sources = self._tree.contents({path: entry for path, entry in files.items() if entry.mode != SYMLINK})
 
     def all(self, mutants: int) -> Iterator[Setting]:
         attempt = self._rig.attempt
@@ -136,16 +144,16 @@ class _Worlds:
         laid_out = {path: reformatted(path, source) for path, source in self._sources.items()}
         label = "formatting only, which does not show that a test survives a refactoring"
         yield self._variant("reformatted", "NEUTRAL", label if laid_out else "an unchanged copy", laid_out)
-        yield from self._mutants(mutants) if mutants else ()
+        if mutants:
+            yield from self._mutants(mutants)
 
     def _mutants(self, most: int) -> Iterator[Setting]:
         from veridelta.inspection.mutants import mutants_of
 
         python = {path: source for path, source in self._sources.items() if suffix(path) in PYTHON}
-        for number, (path, line, text, source) in enumerate(
-            islice(mutants_of(self._rig.attempt.old.contents, python), most), 1
-        ):
-            label = without_secrets([f"{path}:{line}: {text}"])[0][: len(path) + LONGEST_LINE_SHOWN]
+        mutants, redact = mutants_of(self._rig.attempt.old.contents, python), redactor_for(self._rig.check)
+        for number, (path, line, text, source) in enumerate(islice(mutants, most), 1):
+            label = f"{path}:{line}: {redact(text)[:LONGEST_LINE_SHOWN]}"
             setting = self._variant(f"mutant-{number:03}", "TARGET", label, {path: source})
             yield setting._replace(world={**setting.world, "required": False}, is_generated=True)
 

@@ -21,7 +21,9 @@ IN_WORDS = {
 
 def label_of(candidate: Candidate) -> str:
     tests = candidate.get("tests", [])
-    return tests[0] if len(tests) == 1 else f"{candidate['id']} ({len(tests)} tests)" if tests else candidate["id"]
+    if len(tests) == 1:
+        return tests[0]
+    return f"{candidate['id']} ({len(tests)} tests)" if tests else candidate["id"]
 
 
 def control_faults(decided: Decided) -> Iterator[str]:
@@ -36,10 +38,11 @@ def shortfall(decided: Decided, candidate: AssessedCandidate) -> str:
     """Empty for one that is eligible."""
     runs = [run for run in decided.manifest["observations"] if run["candidateId"] == candidate["id"]]
     if not (run := next(_telling_runs(decided, candidate, runs), None)):
-        return "It kills too small a share of the targets' weight." * (candidate["status"] == "WEAK_ORACLE")
+        return "It kills too small a share of the targets' weight." if candidate["status"] == "WEAK_ORACLE" else ""
     outcomes = dict.fromkeys(IN_WORDS[each["outcome"]] for each in runs if each["worldId"] == run["worldId"])
-    unowned = ", by no test of its own" * (run["outcome"] in ("PASS", "ASSERTION_FAILURE") and not is_discovered(run))
-    ending = ", and another time ".join(outcomes) + unowned
+    ending = ", and another time ".join(outcomes)
+    if run["outcome"] in ("PASS", "ASSERTION_FAILURE") and not is_discovered(run):
+        ending += ", which cannot be credited to it"
     return f"In {run['worldId']}, it {ending}. {decided.notes[run['runId']]}".strip()
 
 

@@ -77,3 +77,22 @@ def execution_of(rig: Rig, *, is_structured: bool = False) -> CampaignExecution:
 def without_secrets(words: list[str]) -> list[str]:
     masked, values = without_secret_arguments(words)
     return list(map(Redactor([*known_secrets(), *values]), masked))
+
+
+def redactor_for(check: Check) -> Redactor:
+    """For what its commands print."""
+    _, values = without_secret_arguments([*check["argv"], *check.get("prepare", [])])
+    return Redactor([*known_secrets(), *values])
+
+
+def remember(workspace: Workspace, execution: CampaignExecution) -> None:
+    """Anyone can write a manifest, so a command is taken from one only if it ran here before."""
+    workspace.state.put(_note_of(execution), True)
+
+
+def ran_here(workspace: Workspace, execution: CampaignExecution) -> bool:
+    return bool(workspace.state.get(_note_of(execution)))
+
+
+def _note_of(execution: CampaignExecution) -> str:
+    return f"executions/{digest(execution).removeprefix('sha256:')}"

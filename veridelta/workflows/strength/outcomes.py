@@ -1,20 +1,25 @@
 """Which of the eight outcomes a run of pytest or Node had, by the tests that it is judged by."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from veridelta.core.redaction import Redactor
 from veridelta.delta.records import RED, file_of
 from veridelta.delta.shapes import RaisedError, TestResult
+from veridelta.host.environment import known_secrets
 from veridelta.host.runners import Heard
 from veridelta.inspection.code import PYTHON, suffix
+from veridelta.inspection.names import in_test_folder, is_runner_config, is_test_file
 from veridelta.strength.requests import unattributed
 from veridelta.strength.shapes import CampaignOutcome, RunResult
-from veridelta.workflows.strength.plans import Job, is_part
+from veridelta.workflows.strength.plans import Job, is_part, lies_in
 
 # pytest ends with these if it finds no test, or not the one that the command names.
 NOTHING_TO_RUN = (4, 5)
 WIDTH = 200
+SKIPPED = ("skip", "xfail")
+WORST_FIRST: tuple[CampaignOutcome, ...] = ("TIMEOUT", "ASSERTION_FAILURE", "PROCESS_CRASH")
 # pytest-timeout ends a test as `pytest.fail` does, so it would pass for an assertion.
 _OUT_OF_TIME = re.compile(r"Failed: Timeout\b|(testTimeoutFailure|Error): test timed out")
 
@@ -23,42 +28,57 @@ class Reading(NamedTuple):
     result: RunResult
     note: str = ""
     """Why, for a person."""
+    asserting: Sequence[str] = ()
+    """The candidate's tests that failed an assertion of their own."""
+    skipped: Sequence[str] = ()
+    """The candidate's tests that were skipped, or failed as expected."""
 
 
 def read_run(job: Job, heard: Sequence[Heard], status: int, output: str) -> Reading:
     if not heard:
-        return Reading(unattributed("INFRA_ERROR"), f"Neither pytest nor Node's runner was heard. {last_words(output)}")
+        return _unusable("INFRA_ERROR", "Neither pytest nor Node's runner was heard.", output)
     results = [result for each in heard for result in each.results]
-    own = [result for result in results if _is_judged(job, result["test_id"])]
-    broken = [file for each in heard for file in each.module_errors]
+    own, broken = _judged(job, results), [file for each in heard for file in each.module_errors]
     red = _without_parents([result for result in own if result["verdict"] in RED])
     if not red and (files := [file for file in broken if _is_needed(job, file)]):
         outcome: CampaignOutcome = "COMPILE_FAILURE" if "SyntaxError" in output else "COLLECTION_FAILURE"
-        return Reading(unattributed(outcome), f"{files[0]} cannot be loaded. {last_words(output)}")
+        return _unusable(outcome, f"{files[0]} cannot be loaded.", output)
     if any(each.problems for each in heard) or any(result["verdict"] == "not_run" for result in own):
-        return Reading(unattributed("PROCESS_CRASH"), f"The run ended before its tests did. {last_words(output)}")
+        return _unusable("PROCESS_CRASH", "The run ended before its tests did.", output)
     is_explained = broken or any(result["verdict"] in RED for result in results)
     if status and not is_explained and not (status in NOTHING_TO_RUN and not results):
-        return Reading(
-            unattributed("INFRA_ERROR"), f"It exited with {status}, and no test failed. {last_words(output)}"
-        )
-    return _by_tests(job, [result for result in own if result["verdict"] not in ("skip", "xfail")], red)
+        return _unusable("INFRA_ERROR", f"It exited with {status}, and no test failed.", output)
+    return _by_tests(job, own, red)
+
+
+def _unusable(outcome: CampaignOutcome, cause: str, output: str) -> Reading:
+    return Reading(unattributed(outcome), f"{cause} {last_words(output)}")
 
 
 def last_words(output: str) -> str:
+    """Take the secrets out first, since one that is cut short can no longer be recognised."""
     lines = [line.strip() for line in output.splitlines() if line.strip()]
     errors = [line for line in lines if re.search(r"\wError\b|\berror:", line)]
     return f"It says: {(errors or lines)[-1][:WIDTH]}" if lines else ""
 
 
-def _is_judged(job: Job, test: str) -> bool:
-    return is_part(test, job.entrant.tests) if job.entrant else not is_part(test, job.excused)
+def _judged(job: Job, results: list[TestResult]) -> list[TestResult]:
+    redact = Redactor(known_secrets())
+
+    def is_among(test: str, names: Collection[str]) -> bool:
+        """Names that come from a record have lost whatever looks like a secret."""
+        return is_part(test, names) or is_part(redact(test), names)
+
+    if job.entrant:
+        tests = set(job.entrant.tests)
+        return [result for result in results if is_among(result["test_id"], tests)]
+    return [result for result in results if not is_among(result["test_id"], job.excused)]
 
 
 def _is_needed(job: Job, broken: str) -> bool:
     """`broken` is a file, or the folder of a `conftest.py`."""
     if job.entrant:
-        return any(f"{file}/".startswith(f"{broken}/") for file in job.entrant.files)
+        return any(lies_in(file, [broken]) for file in job.entrant.files)
     return broken not in job.excused
 
 
@@ -68,26 +88,38 @@ def _without_parents(red: list[TestResult]) -> list[TestResult]:
     return [result for result in red if result["test_id"] not in parents]
 
 
-def _by_tests(job: Job, ran: list[TestResult], red: list[TestResult]) -> Reading:
-    if job.entrant and not ran:
+def _by_tests(job: Job, own: list[TestResult], red: list[TestResult]) -> Reading:
+    skipped = [result["test_id"] for result in own if result["verdict"] in SKIPPED]
+    ran, ways = len(own) - len(skipped), [_way_of(job, result) for result in red]
+    outcome: CampaignOutcome = next((way for way in WORST_FIRST if way in ways), "PASS")
+    note = _told(red[ways.index(outcome)]) if red else ""
+    if not job.entrant:
+        return Reading(unattributed(outcome, ran), note)
+    if not ran:
         return Reading(unattributed("NO_TEST_DISCOVERED"), "None of its tests ran.")
-    ways = {_way_of(job, result): result for result in reversed(red)}
-    in_turn: tuple[CampaignOutcome, ...] = ("TIMEOUT", "ASSERTION_FAILURE", "PROCESS_CRASH")
-    outcome: CampaignOutcome = next((way for way in in_turn if way in ways), "PASS")
-    result = unattributed(outcome, len(ran))
-    if job.entrant:
-        result |= {"candidateTestsDiscovered": len(ran), "attributed": True}
-    return Reading(result, _told(ways[outcome]) if red else "")
+    result = RunResult(outcome=outcome, testsDiscovered=ran, candidateTestsDiscovered=ran, attributed=True)
+    asserting = [each["test_id"] for each, way in zip(red, ways, strict=True) if way == "ASSERTION_FAILURE"]
+    return Reading(result, note, asserting, skipped)
 
 
 def _way_of(job: Job, result: TestResult) -> CampaignOutcome:
     errors = result.get("errors", [])
     if any(_OUT_OF_TIME.match(_in_a_line(error)) for error in errors):
         return "TIMEOUT"
-    frames = [frame["file"] for frame in result.get("frames", [])]
-    raised_in = frames[-1:] if suffix(file_of(result["test_id"])) in PYTHON else frames[:1]
-    is_the_tests_own = result["verdict"] == "fail" and job.faulty.isdisjoint(raised_in)
-    return "ASSERTION_FAILURE" if is_the_tests_own and any("operator" in each for each in errors) else "PROCESS_CRASH"
+    is_an_assertion = result["verdict"] == "fail" and any("operator" in each for each in errors)
+    return "ASSERTION_FAILURE" if is_an_assertion and not _comes_from_the_product(job, result) else "PROCESS_CRASH"
+
+
+def _comes_from_the_product(job: Job, result: TestResult) -> bool:
+    """Whether, going outwards from the error, the code under test comes before the tests' code or a library's."""
+    home, stack = file_of(result["test_id"]), [frame["file"] for frame in result.get("frames", [])]
+    for file in reversed(stack) if suffix(home) in PYTHON else stack:
+        if file in job.faulty:
+            return True
+        # A mock or a fake server asserts on the test's behalf. Files outside the copy have absolute paths.
+        if file == home or file.startswith("/") or is_test_file(file) or in_test_folder(file) or is_runner_config(file):
+            return False
+    return False
 
 
 def _in_a_line(error: RaisedError) -> str:

@@ -1,7 +1,8 @@
 """What a campaign is to run, as values that can be sent to another machine."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from veridelta.core.canonical import in_order
@@ -23,6 +24,11 @@ def is_part(test: str, names: Collection[str]) -> bool:
     joints = ("::", "[") if suffix(file_of(test)) in PYTHON else ("::", " > ")
     ends = (at for at in range(len(test)) if test.startswith(joints, at))
     return test in names or any(test[:end] in names for end in ends)
+
+
+def lies_in(file: str, places: Collection[str]) -> bool:
+    """Each place is a file or a folder."""
+    return any(f"{file}/".startswith(f"{place}/") for place in places)
 
 
 class Setting(NamedTuple):
@@ -57,7 +63,7 @@ class Job(NamedTuple):
     seconds: float
     excused: frozenset[str] = frozenset()
     faulty: frozenset[str] = frozenset()
-    """The code under test. An assertion in it is no test's."""
+    """The code under test. An assertion in it, or in the project's code that it calls, is no test's."""
     words: Sequence[str] = ()
     """A command in place of the campaign's."""
 
@@ -73,10 +79,18 @@ class Plan:
     """The command for the base's tests, if the campaign's names a test that the base lacks."""
     generated_seconds: float = float("inf")
     """A tighter limit for generated worlds, which may well loop for ever."""
-    notes: list[str] = field(default_factory=list)
+    failing: frozenset[str] = frozenset()
+    """The tests that failed on right code when the whole suite ran."""
+    remarks: Sequence[str] = ()
+    """For the person who asked."""
+
+    @cached_property
+    def faulty(self) -> frozenset[str]:
+        """Of all worlds, since a target may be the working tree as it is, and the reference its fix."""
+        return frozenset(path for setting in self.settings for path in setting.overlay)
 
     def job(self, setting: Setting, entrant: Entrant | None, seconds: float) -> Job:
         seconds = min(seconds, self.generated_seconds) if setting.is_generated else seconds
         if not entrant:
             return Job(setting.control, None, seconds, self.excused, words=self.control_words)
-        return Job({**setting.overlay, **entrant.overlay}, entrant, seconds, faulty=frozenset(setting.overlay))
+        return Job({**setting.overlay, **entrant.overlay}, entrant, seconds, faulty=self.faulty)

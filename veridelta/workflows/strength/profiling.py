@@ -9,7 +9,7 @@ from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document
 from veridelta.strength.profiles import VERSIONS, check_policy, profile_of
 from veridelta.strength.shapes import ProfileV1, ProfileV2
-from veridelta.workflows.strength.results import last, read_result
+from veridelta.workflows.strength.results import last, open_result
 
 ENOUGH_SAMPLES = 3
 Lanes = list[tuple[str, int]]
@@ -19,7 +19,7 @@ Lanes = list[tuple[str, int]]
 def profile_from(path: Path | None, terms: Path | Lanes, version: str | None) -> ProfileV1 | ProfileV2:
     kinds = {each.source: kind for kind, each in VERSIONS.items() if kind.endswith(version or "")}
     path = path or last(*(source.partition("-")[0] for source in kinds))
-    found, source = read_result(path, *kinds)
+    found, source = open_result(path, *kinds)
     policy = _read_policy(kinds[found], terms) if isinstance(terms, Path) else _policy(kinds[found], terms, source)
     try:
         return profile_of(kinds[found], source, policy)

@@ -2,16 +2,18 @@
 
 import os
 import posixpath
+import re
 import shutil
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
 
 from veridelta.core.canonical import canonical_bytes
 from veridelta.core.reading import read_json
+from veridelta.delivery.wording import listed
 from veridelta.host.copies import Copy
 from veridelta.host.executors import Workers
 from veridelta.host.git import git
@@ -20,22 +22,20 @@ from veridelta.inspection.names import in_test_folder
 from veridelta.workflows.delivery.workspace import Workspace
 from veridelta.workflows.strength.opening import rig_for
 from veridelta.workflows.strength.plans import Job
-from veridelta.workflows.strength.stand import Stand
+from veridelta.workflows.strength.stand import Stand, Summary
 
 _NOBODY = ("-c", "user.name=veridelta", "-c", "user.email=", "-c", "commit.gpgsign=false", "-c", "core.hooksPath=none")
+_HOLDS_SECRETS = re.compile(
+    r"(^|/)(\.env(rc|\.[^/]*)?|\.(netrc|npmrc|pypirc|git-credentials)|id_(rsa|ecdsa|ed25519)|\.(ssh|aws)/.*)$"
+    r"|\.(env|pem|key|p12|pfx)$"
+)
 _setting_up = threading.Lock()
 
 
-def summary_of(stand: Stand, job: Job) -> dict[str, Any]:
-    """What a journal keeps of a run."""
-    ran = stand.run(job)
-    return {"observed": {**ran.reading.result, **ran.volatile}, "note": ran.reading.note}
-
-
-def calls_on(workers: Workers, stand: Stand) -> Callable[[Job], Callable[[], dict[str, Any]]]:
+def calls_on(workers: Workers, stand: Stand) -> Callable[[Job], Callable[[], Summary]]:
     """Gives the call that makes a job on these workers."""
     if not workers.is_remote:
-        return lambda job: partial(summary_of, stand, job)
+        return lambda job: partial(stand.summary_of, job)
     rig, copy = stand.rig, _snapshot(stand)
 
     def portable(words: Sequence[str]) -> list[str]:
@@ -53,7 +53,9 @@ def _snapshot(stand: Stand) -> Copy:
     """A copy that links to nothing of this machine. Node's packages travel with it, and Python's do not."""
     attempt = stand.rig.attempt
     copy = Copy(attempt.tree, attempt.extras, Path(tempfile.mkdtemp(dir=attempt.scratch)))
-    copy.fill(attempt.tree.files, attempt.workspace.head(), {}, ())
+    if withheld := sorted(filter(_HOLDS_SECRETS.search, attempt.extras.files)):
+        attempt.say(f"Not sending what git ignores and may hold secrets: {listed(withheld)}")
+    copy.fill(attempt.tree.files, attempt.workspace.head(), {}, withheld)
     stand.require_same_tree()
     for path in (".git", *attempt.extras.installed, *attempt.extras.bulk):
         if (place := copy.root / path).is_symlink():
@@ -65,21 +67,29 @@ def _snapshot(stand: Stand) -> Copy:
     return copy
 
 
-def _on_a_worker(snapshot: Parcel, check: bytes, is_structured: bool, job: Job) -> dict[str, Any]:
+def _on_a_worker(snapshot: Parcel, check: bytes, is_structured: bool, job: Job) -> Summary:
     with _setting_up:
         stand = _stand_in(snapshot.folder, check, is_structured)
-    return summary_of(stand, job)
+    return stand.summary_of(job)
 
 
 @cache
 def _stand_in(received: Path, check: bytes, is_structured: bool) -> Stand:
     (root,) = received.iterdir()
     if not (root / ".git").exists():
-        git(root, "init", "-q", "--template=")
-        git(root, "add", "-A", "--", ".", ":(exclude,glob)**/node_modules/**", ok=1)
-        git(root, *_NOBODY, "commit", "-q", "--allow-empty", "-m", "Snapshot")
+        _put_under_git(root)
     rig = rig_for(Workspace(root), read_json(check), Path(tempfile.mkdtemp(dir=received.parent)).resolve())
     # The project is not installed here, or is from some other checkout.
     homes = sorted((root / each for each in rig.attempt.new.import_roots if not in_test_folder(each)), reverse=True)
     search = [*(str(home) for home in homes if home.is_dir()), *filter(None, [os.environ.get("PYTHONPATH")])]
     return Stand(rig, is_structured=is_structured, more_variables={"PYTHONPATH": os.pathsep.join(search)})
+
+
+def _put_under_git(root: Path) -> None:
+    git(root, "init", "-q", "--template=")
+    git(root, "add", "-A", "--", ".", ":(exclude,glob)**/node_modules/**", ok=1)
+    git(root, *_NOBODY, "commit", "-q", "--allow-empty", "-m", "Snapshot")
+    # All files of a parcel are equally old, so `make` would take any build that came along for current.
+    now = time.time()
+    for path in os.fsdecode(git(root, "ls-files", "-z")).split("\0")[:-1]:
+        os.utime(root / path, (now, now), follow_symlinks=False)

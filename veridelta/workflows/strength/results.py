@@ -30,13 +30,14 @@ def is_result(path: Path) -> bool:
     return path.is_file() and bool(_OF_THIS_CHAPTER.search(read_document(path)))
 
 
-def read_result(path: Path, *kinds: str) -> tuple[str, Any]:
+def open_result(path: Path, *kinds: str) -> tuple[str, Any]:
     """The kind and the document, which has that kind's shape and has not been replayed."""
     try:
         document = read_json(read_document(path))
         kind = KINDS.get(str(document.get("schemaVersion"))) if isinstance(document, dict) else None
         if kind not in kinds:
-            raise InvalidFile(f"{path}: a {' or '.join(kinds)} is due, and this is {f'a {kind}' if kind else 'none'}")
+            found = f"a {kind}" if kind else "none"
+            raise InvalidFile(f"{path}: a {' or '.join(kinds)} is due, and this is {found}")
         check_shape(kind, document)
     except Refusal as refusal:
         raise InvalidFile(f"{path}: {refusal}") from None
@@ -58,8 +59,11 @@ def last(*names: str) -> Path:
 
 def require_place(path: Path | None) -> None:
     """Before the work, so that none is lost to a slip."""
-    if path and (path.is_dir() or not path.parent.is_dir()):
-        raise CannotTell(f"{path}: {'this is a folder' if path.is_dir() else 'there is no such folder'}")
+    if path and not path.parent.is_dir():
+        raise CannotTell(f"{path}: there is no such folder")
+    # Saving replaces whatever is there, and that must never be /dev/null or /dev/stdout.
+    if path and (path.is_symlink() or (path.exists() and not path.is_file())):
+        raise CannotTell(f"{path}: this is a folder, a link or a device, and a result is saved as a plain file")
 
 
 def keep(name: str, document: object, out: Path | None) -> Path:

@@ -11,13 +11,13 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypedDict
 
-from veridelta.core.redaction import Redactor, without_secret_arguments
 from veridelta.core.refusal import Refusal
+from veridelta.delivery.wording import listed
 from veridelta.host.bounded import CheckOutput, Ended
 from veridelta.host.child import STDERR, STDOUT
 from veridelta.host.copies import Copy
-from veridelta.host.environment import known_secrets
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import read_document
 from veridelta.host.limits import MAX_CLAIMS_BYTES
@@ -27,16 +27,24 @@ from veridelta.host.runners.events import hear_runners
 from veridelta.host.runners.injection import inject
 from veridelta.host.snapshot import Entry
 from veridelta.strength.artifacts import digest_of_bytes
-from veridelta.strength.requests import observe, read_result, unattributed
+from veridelta.strength.requests import observed_in, read_result, unattributed
 from veridelta.workflows.delivery import running
 from veridelta.workflows.delivery.own_code import doubts_about
 from veridelta.workflows.delivery.trials import Rig
+from veridelta.workflows.strength.opening import redactor_for
 from veridelta.workflows.strength.outcomes import Reading, last_words, read_run
 from veridelta.workflows.strength.plans import Job, is_part
 
-# Bytecode is stale if its source has another time, so a warm cache needs the same one in each copy.
-WRITTEN_AT = 10**9
-Turn = contextlib.AbstractContextManager[object]
+LONGEST_NOTE = 400
+
+
+class Summary(TypedDict):
+    """What a journal keeps of a run. It holds no secret."""
+
+    observed: dict[str, object]
+    note: str
+    asserting: list[str]
+    skipped: list[str]
 
 
 @dataclass
@@ -55,11 +63,13 @@ class Stand:
         self, rig: Rig, *, is_structured: bool, at_once: int | None = None, more_variables: Mapping[str, str] = {}
     ) -> None:
         """Only `at_once` commands run at a time, while further threads make and remove copies."""
-        self.rig, self.is_structured = rig, is_structured
-        self._turn: Turn = threading.Semaphore(at_once) if at_once else contextlib.nullcontext()
-        self._variables = rig.attempt.variables(rig.check) | dict(more_variables)
+        self.rig, self.is_structured, self.redact = rig, is_structured, redactor_for(rig.check)
+        self.turn = threading.Semaphore(at_once) if at_once else contextlib.nullcontext()
+        self.variables = rig.attempt.variables(rig.check) | dict(more_variables)
         self._head, self._stamps = rig.attempt.workspace.head(), self._stamps_now()
-        self._redact = Redactor([*known_secrets(), *without_secret_arguments(rig.check["argv"])[1]])
+        # To `make`, an overlay must be newer than an earlier build. To a warm cache, it must be as old in each copy.
+        self._overlay_time = time.time()
+        self.require_same_tree()  # The stamps show only later edits.
 
     def run(self, job: Job, cache: Path | None = None) -> Ran:
         """A run with a `cache` is timed. Its copy is always in the same place, since caches go by path."""
@@ -70,9 +80,18 @@ class Stand:
             raise CannotTell(str(obstacle)) from None
         finally:
             shutil.rmtree(folder, ignore_errors=True)
-        note = self._redact(ran.reading.note).replace(f"{folder}/copy/{self.rig.attempt.tree.root.name}/", "")
-        ran.reading = ran.reading._replace(note=note[:400].strip())
+        note = self.redact(ran.reading.note).replace(f"{folder}/copy/{self.rig.attempt.tree.root.name}/", "")
+        ran.reading = ran.reading._replace(note=note[:LONGEST_NOTE].strip())
         return ran
+
+    def summary_of(self, job: Job) -> Summary:
+        ran = self.run(job)
+        return {
+            "observed": {**ran.reading.result, **ran.volatile},
+            "note": ran.reading.note,
+            "asserting": list(map(self.redact, ran.reading.asserting)),
+            "skipped": list(map(self.redact, ran.reading.skipped)),
+        }
 
     def require_same_tree(self) -> None:
         if self.rig.attempt.edited_meanwhile():
@@ -84,10 +103,10 @@ class Stand:
 
     def _run_in(self, folder: Path, job: Job, cache: Path | None) -> Ran:
         start = time.perf_counter_ns()
-        run = _Run(self.rig, self._filled(folder, job), folder, job, self._variables | _caching_in(cache), self._turn)
+        run = _Run(self, self._filled(folder, job), folder, job, cache)
         if failure := run.prepare():
             return Ran(Reading(unattributed("INFRA_ERROR"), failure))
-        ran = run.by_structured_command() if self.is_structured else run.by_runner(timed=bool(cache))
+        ran = run.by_structured_command() if self.is_structured else run.by_runner()
         ran.times["preparation"] = (run.started - start) // 1000
         return ran
 
@@ -102,23 +121,22 @@ class Stand:
             if self._stamps_now() != self._stamps:
                 self.require_same_tree()
         for path in (copy.root / path for path in written if os.path.lexists(copy.root / path)):
-            os.utime(path, (WRITTEN_AT, WRITTEN_AT), follow_symlinks=False)
+            os.utime(path, (self._overlay_time, self._overlay_time), follow_symlinks=False)
         return copy
 
 
-def _caching_in(cache: Path | None) -> dict[str, str]:
+def _caching_in(cache: Path) -> dict[str, str]:
     names = ("PYTHONPYCACHEPREFIX", "NODE_COMPILE_CACHE", "VERIDELTA_CACHE")
-    return dict.fromkeys(names, str(cache)) | {"PYTHONDONTWRITEBYTECODE": ""} if cache else {}
+    return dict.fromkeys(names, str(cache)) | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class _Run:
-    def __init__(self, rig: Rig, copy: Copy, folder: Path, job: Job, variables: Mapping[str, str], turn: Turn) -> None:
-        self._rig, self._copy, self._folder, self._job, self._turn = rig, copy, folder, job, turn
-        self._variables, self._tracing = variables, Tracing(copy, folder / "tracing")
-        self._words, self._cwd = (
-            list(map(copy.repointed, job.words or rig.check["argv"])),
-            running.inside(copy.root, rig.cwd),
-        )
+    def __init__(self, stand: Stand, copy: Copy, folder: Path, job: Job, cache: Path | None) -> None:
+        self._stand, self._rig, self._copy, self._folder, self._job = stand, stand.rig, copy, folder, job
+        self._is_timed, self._variables = bool(cache), stand.variables | (_caching_in(cache) if cache else {})
+        self._tracing = Tracing(copy, folder / "tracing")
+        self._words = list(map(copy.repointed, job.words or stand.rig.check["argv"]))
+        self._cwd = running.inside(copy.root, stand.rig.cwd)
         self._cwd.mkdir(parents=True, exist_ok=True)
         self.started = 0
 
@@ -128,14 +146,16 @@ class _Run:
             return ""
         words, output = list(map(self._copy.repointed, self._rig.check["prepare"])), CheckOutput()
         variables = Tracing(self._copy, self._folder / "preparing").environment(self._variables)
-        with self._turn:
+        with self._stand.turn:
             ended = running.start(words, self._cwd, variables, self._rig.seconds, output)
-        return f"Its `prepare` failed. {last_words(running.text_of(output))}" if ended.status else ""
+        if ended.timed_out:
+            return f"Its `prepare` was ended at its time limit of {self._rig.seconds:g} s."
+        return f"Its `prepare` failed. {last_words(self._text_of(output))}" if ended.status else ""
 
-    def by_runner(self, *, timed: bool) -> Ran:
+    def by_runner(self) -> Ran:
         entrant, session = self._job.entrant, self._folder / "session"
         only, files = (entrant.tests, entrant.files) if entrant else (None, None)
-        directions = Directions(only=only, files=files, keep_going=True, timed=timed)
+        directions = Directions(only=only, files=files, keep_going=True, timed=self._is_timed)
         variables = self._tracing.environment(self._variables) | self._tracing.direct(directions)
         ended, output, ran = self._start(*inject(session, self._words, variables, self._cwd))
         if not ended.timed_out:
@@ -153,15 +173,12 @@ class _Run:
         if ended.timed_out:
             return ran
         try:
-            result = read_result(
-                text := read_document(file, MAX_CLAIMS_BYTES) if file.is_file() else None, ended.status
-            )
+            result = read_result(read_document(file, MAX_CLAIMS_BYTES) if file.is_file() else None, ended.status)
         except (Refusal, InvalidFile) as fault:
-            ran.reading = Reading(
-                unattributed("INFRA_ERROR"), f"Its result cannot be used: {fault}. {last_words(output)}"
-            )
+            note = f"Its result cannot be used: {fault}. {last_words(output)}"
+            ran.reading = Reading(unattributed("INFRA_ERROR"), note)
             return ran
-        ran.reading = Reading(observe(text, ended.status, ended.timed_out), last_words(output) * bool(ended.status))
+        ran.reading = Reading(observed_in(result), last_words(output) if ended.status else "")
         if "compileOrCollectionUs" in result and "executionUs" in result:
             ran.times |= {"collection": result["compileOrCollectionUs"], "execution": result["executionUs"]}
         self._doubt(ran)
@@ -169,7 +186,7 @@ class _Run:
 
     def _start(self, words: list[str], variables: Mapping[str, str]) -> tuple[Ended, str, Ran]:
         """The run counts as a timeout until it is read."""
-        with self._turn:
+        with self._stand.turn:
             output, cpu, self.started = CheckOutput(), _cpu_of_children(), time.perf_counter_ns()
             ended = running.start(words, self._cwd, variables, self._job.seconds, output)
         times = {"command": (time.perf_counter_ns() - self.started) // 1000, "cpu": _cpu_of_children() - cpu}
@@ -180,14 +197,20 @@ class _Run:
             "stderrDigest": digest_of_bytes(output.whole(STDERR)),
         }
         reading = Reading(unattributed("TIMEOUT"), f"It was ended at its time limit of {self._job.seconds:g} s.")
-        return ended, running.text_of(output), Ran(reading, volatile, times=times)
+        return ended, self._text_of(output), Ran(reading, volatile, times=times)
+
+    def _text_of(self, output: CheckOutput) -> str:
+        return self._stand.redact(running.text_of(output))
 
     def _doubt(self, ran: Ran) -> None:
-        """A run that tested other code than its copy's says nothing of its world."""
+        """A run of other code than its copy's, or with assertions that cannot fail, says nothing of its world."""
         ran.loaded = self._tracing.loaded()
         # A process that crashed had no chance to say what it loaded.
         runner = "+".join({each.adapter for each in ran.heard if not each.problems})
-        if doubts := list(doubts_about(self._rig.attempt, self._copy, runner, ran.loaded, set())):
+        doubts = list(doubts_about(self._rig.attempt, self._copy, runner, ran.loaded, set()))
+        if lenient := self._tracing.lenient():
+            doubts.append(f"After the tests, {listed(lenient)} cannot fail.")
+        if doubts:
             ran.reading = Reading(unattributed("INFRA_ERROR"), " ".join(doubts))
 
 

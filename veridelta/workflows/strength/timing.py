@@ -2,12 +2,13 @@
 
 import shlex
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, cast
 
 from veridelta.core.canonical import digest, in_order
 from veridelta.core.refusal import Refusal
+from veridelta.delivery.shapes import Check
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.machine import fingerprint
 from veridelta.host.runners.injection import INJECTED
@@ -23,7 +24,6 @@ from veridelta.strength.shapes import (
     BenchmarkPolicy,
     CampaignExecution,
     CampaignManifest,
-    CampaignRequest,
     MachineFingerprint,
     MachineTool,
     Phases,
@@ -31,35 +31,39 @@ from veridelta.strength.shapes import (
 )
 from veridelta.workflows.delivery.trials import Rig
 from veridelta.workflows.delivery.workspace import Workspace
+from veridelta.workflows.strength.campaign import Progress
 from veridelta.workflows.strength.candidates import entrant_for
-from veridelta.workflows.strength.opening import check_of, repository_digest, rig_for, without_secrets
+from veridelta.workflows.strength.opening import check_of, ran_here, repository_digest, rig_for, without_secrets
 from veridelta.workflows.strength.plans import Job, Overlay
-from veridelta.workflows.strength.requested import read_request, requested_plan
-from veridelta.workflows.strength.results import read_result
+from veridelta.workflows.strength.requested import Request, read_request, requested_plan
+from veridelta.workflows.strength.results import open_result
 from veridelta.workflows.strength.stand import Ran, Stand
 
 # Raise it whenever a phase would begin or end elsewhere.
 PROTOCOL_VERSION = "1"
 LOCK_FILES = ("lock", "lock.json", "lock.yaml", "lock.toml", "requirements.txt", "go.sum")
+Commands = dict[str, list[str]]
+"""By their names in an execution."""
 
 
 class Order(NamedTuple):
     campaign: Path
     request: Path | None
     words: list[str]
-    """The campaign's command with its secrets, or nothing."""
+    """The campaign's command as the user repeats it, or nothing."""
     policy: BenchmarkPolicy
     environment: str
 
 
-def acquire(order: Order, progress: Callable[[int, int], None]) -> tuple[BenchmarkArtifact, list[str]]:
+def acquire(order: Order, progress: Progress) -> tuple[BenchmarkArtifact, list[str]]:
     """And why the runs that failed did."""
     manifest, slots = _planned(order)
     workspace = Workspace(Path.cwd())
-    request = read_request(order.request, workspace.root) if order.request else None
+    request = read_request(order.request) if order.request else None
     execution = manifest["evidenceContext"]["execution"]
+    check = _check_for(workspace, execution, _commands_given(order.words, request))
     with scratch_folder() as scratch:
-        rig = rig_for(workspace, check_of(_with_its_secrets(execution, order.words, request)), scratch)
+        rig = rig_for(workspace, check, scratch)
         stand = Stand(rig, is_structured=execution.get("protocol") == "STRUCTURED")
         runs = dict(zip(slots, _time(stand, _jobs(rig, manifest, request), slots, progress), strict=True))
         failures = {f"{slot.candidateId}: {ran.reading.note}": None for slot, ran in runs.items() if ran.reading.note}
@@ -67,7 +71,7 @@ def acquire(order: Order, progress: Callable[[int, int], None]) -> tuple[Benchma
 
 
 def _planned(order: Order) -> tuple[CampaignManifest, list[Slot]]:
-    _, manifest = read_result(order.campaign, "campaign-manifest")
+    _, manifest = open_result(order.campaign, "campaign-manifest")
     try:
         check_source(manifest)
         return manifest, planned_runs(manifest, required_references(manifest)[0], order.policy)
@@ -76,18 +80,31 @@ def _planned(order: Order) -> tuple[CampaignManifest, list[Slot]]:
         raise fault(f"{order.campaign}: {refusal.message} ({refusal.code})") from None
 
 
-def _with_its_secrets(
-    execution: CampaignExecution, words: list[str], request: CampaignRequest | None
-) -> CampaignExecution:
-    words = words or (request["execution"] if request else execution)["command"]
-    if not words or (words != execution["command"] and without_secrets(words) != execution["command"]):
-        raise CannotTell(f"that campaign's command is `{shlex.join(execution['command'])}`, and no other can be timed")
-    if any("[REDACTED:" in word for word in words):
-        raise CannotTell("that campaign's command held a secret, which was not kept; repeat the command after `--`")
-    return {**execution, "command": words}
+def _commands_given(words: list[str], request: Request | None) -> Commands:
+    given = _commands_of(request.content["execution"]) if request else {}
+    return given | {"command": words} if words else given
 
 
-def _jobs(rig: Rig, manifest: CampaignManifest, request: CampaignRequest | None) -> dict[str, Job]:
+def _commands_of(execution: CampaignExecution) -> Commands:
+    return {name: cast(list[str], execution.get(name)) for name in ("prepare", "command") if name in execution}
+
+
+def _check_for(workspace: Workspace, execution: CampaignExecution, given: Commands) -> Check:
+    """The campaign's commands, with their secrets. One that is not given is taken on the manifest's word."""
+    stated = _commands_of(execution)
+    shown = " and ".join(f"`{shlex.join(words)}`" for words in stated.values())
+    if any(stated.get(name) not in (words, without_secrets(words)) for name, words in given.items()):
+        raise CannotTell(f"that campaign ran {shown}, and nothing else can be timed")
+    remedy = "give its --request" if "prepare" in stated else "repeat the command after `--`"
+    if stated.keys() - given.keys() and not ran_here(workspace, execution):
+        raise CannotTell(f"that campaign was not made here, and would run {shown}; if you trust it, {remedy}")
+    commands = stated | given
+    if any("[REDACTED:" in word for words in commands.values() for word in words):
+        raise CannotTell(f"that campaign's command held a secret, which was not kept; {remedy}")
+    return check_of(cast(CampaignExecution, {**execution, **commands}))
+
+
+def _jobs(rig: Rig, manifest: CampaignManifest, request: Request | None) -> dict[str, Job]:
     """The run of each selected candidate, which must be just the one that the campaign made."""
     if repository_digest(rig) != manifest["repositoryDigest"]:
         raise CannotTell("the working tree has changed since that campaign; run `veridelta qualify` again")
@@ -102,19 +119,19 @@ def _jobs(rig: Rig, manifest: CampaignManifest, request: CampaignRequest | None)
     found = [entrant for each in wanted if (entrant := known.get((each["id"], each["digest"])))]
     if reference["digest"] not in overlays or len(found) < len(wanted):
         raise CannotTell("that campaign's tests are not these; name the file that it was made from with --request")
-    return {e.candidate["id"]: Job({**overlays[reference["digest"]], **e.overlay}, e, rig.seconds) for e in found}
+    world = overlays[reference["digest"]]
+    return {each.candidate["id"]: Job({**world, **each.overlay}, each, rig.seconds) for each in found}
 
 
-def _time(stand: Stand, jobs: dict[str, Job], slots: Sequence[Slot], progress: Callable[[int, int], None]) -> list[Ran]:
+def _time(stand: Stand, jobs: dict[str, Job], slots: Sequence[Slot], progress: Progress) -> list[Ran]:
     runs: list[Ran] = []
     warm = {name: Path(tempfile.mkdtemp(dir=stand.rig.attempt.scratch)) for name in jobs}
     for slot in slots:
         progress(len(runs), len(slots))
         with tempfile.TemporaryDirectory(dir=stand.rig.attempt.scratch) as cold:
-            runs.append(
-                stand.run(jobs[slot.candidateId], warm[slot.candidateId] if slot.regime == "WARM" else Path(cold))
-            )
-        if runs[-1].reading.result["outcome"] == "PASS" and not {"collection", "execution"} <= runs[-1].times.keys():
+            cache = warm[slot.candidateId] if slot.regime == "WARM" else Path(cold)
+            runs.append(ran := stand.run(jobs[slot.candidateId], cache))
+        if ran.reading.result["outcome"] == "PASS" and not {"collection", "execution"} <= ran.times.keys():
             raise CannotTell("the command reports no phases; its result needs compileOrCollectionUs and executionUs")
     progress(len(runs), len(slots))
     stand.require_same_tree()

@@ -11,6 +11,7 @@ import tracemalloc
 
 import pytest
 
+from tests.strength.conftest import world
 from veridelta.host.errors import CannotTell
 from veridelta.host.journal import Journal
 from veridelta.host.parcels import Parcel, pack, unpack
@@ -114,6 +115,15 @@ def test_an_interrupted_campaign_resumes(words, start, tmp_path, interrupt):
 def test_one_job_runs_one_command_at_a_time(words, tmp_path):
     alone = f"mkdir {tmp_path}/busy || exit 9; sleep 0.02; rmdir {tmp_path}/busy"
     assert words.ask(env={"HOOK": alone}).returncode == 0
+
+
+def test_a_service_that_gives_out_kills_no_target(words, tmp_path):
+    words.request["worlds"][2:] = [world("unbroken", "TARGET", "green", weight=1)]
+    words.request["candidates"][:2] = []
+    words.request["policy"]["requiredAttempts"] = 3
+    count = tmp_path / "count"
+    quota = f'[ "$VERIDELTA_CANDIDATE" = null ] || {{ echo >> {count}; [ $(wc -l < {count}) -le 6 ] || : > code.txt; }}'
+    assert words.ask("--json", env={"HOOK": quota}).json["candidates"][0]["status"] == "UNSTABLE"
 
 
 def test_a_journal_keeps_what_is_whole(tmp_path):

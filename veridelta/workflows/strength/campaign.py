@@ -103,14 +103,13 @@ class _Runs:
         self, settings: Sequence[Setting], entrants: Sequence[Entrant | None], attempts: int = 1
     ) -> list[CampaignObservation]:
         places, calls = {}, {}
-        for entrant, setting in product(entrants, settings):
+        # Attempts take turns, so that a service which gives out midway makes a test unstable, and kills no target.
+        for attempt, entrant, setting in product(range(1, attempts + 1), entrants, settings):
             candidate, world = entrant.candidate["id"] if entrant else None, setting.world["id"]
-            call = self._call_for(self._plan.job(setting, entrant, self._seconds))
-            for attempt in range(1, attempts + 1):
-                name = run_name(candidate, world, attempt)
-                places[name] = {"runId": name, "candidateId": candidate, "worldId": world, "attempt": attempt}
-                if name not in self._made:
-                    calls[name] = call
+            name = run_name(candidate, world, attempt)
+            places[name] = {"runId": name, "candidateId": candidate, "worldId": world, "attempt": attempt}
+            if name not in self._made:
+                calls[name] = self._call_for(self._plan.job(setting, entrant, self._seconds))
         self._made |= self._crew.workers.run(calls, self._journal, self._crew.progress)
         self.notes |= {name: self._made[name]["note"] for name in places}
         runs = [cast(CampaignObservation, place | self._made[name]["observed"]) for name, place in places.items()]
@@ -141,9 +140,8 @@ def _screened(plan: Plan, runs: _Runs) -> dict[str, OmittedTarget]:
     noticed = {run["worldId"] for run in runs.make(generated, [None]) if not is_clean_control(run)}
     reference = plan.settings[0]
     tried = runs.make([reference, *(each for each in generated if each.world["id"] not in noticed)], plan.entrants)
-    sound = {
-        run["candidateId"] for run in tried if run["worldId"] == reference.world["id"] and run["outcome"] == "PASS"
-    }
+    on_reference = (run for run in tried if run["worldId"] == reference.world["id"])
+    sound = {run["candidateId"] for run in on_reference if run["outcome"] == "PASS"}
     lost = (run for run in tried if not is_discovered(run) or run["outcome"] in INCONCLUSIVE)
     left_out = noticed | {run["worldId"] for run in lost if run["candidateId"] in sound}
     return {

@@ -16,7 +16,6 @@ from veridelta.strength.requests import DEFAULT_MAXIMUM_EXECUTIONS, executions_o
 from veridelta.strength.shapes import CampaignPolicy, World, WorldKind
 from veridelta.workflows.delivery.base_runs import KEEP_GOING
 from veridelta.workflows.delivery.division import Division, Mixture
-from veridelta.workflows.delivery.own_code import BUILD
 from veridelta.workflows.delivery.running import Obstacle
 from veridelta.workflows.delivery.trials import Rig, Trial
 from veridelta.workflows.strength.candidates import entrants_of, excused_tests, removed_tests
@@ -25,6 +24,7 @@ from veridelta.workflows.strength.outcomes import last_words
 from veridelta.workflows.strength.plans import Overlay, Plan, Setting, contents_of
 
 OTHER_RUNNERS = "neither pytest nor Node's runner was heard; for any other runner, give a --request"
+BUILD = "Build it within the command, or name a `prepare` command in a request or a contract."
 LONGEST_LINE_SHOWN = 120
 
 

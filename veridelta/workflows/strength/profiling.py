@@ -17,12 +17,13 @@ Lanes = list[tuple[str, int]]
 
 
 def profile_from(path: Path | None, terms: Path | Lanes, version: str | None) -> ProfileV1 | ProfileV2:
-    kinds = {each.source: kind for kind, each in VERSIONS.items() if kind.endswith(version or "")}
-    path = path or last(*(source.partition("-")[0] for source in kinds))
-    found, source = open_result(path, *kinds)
-    policy = _read_policy(kinds[found], terms) if isinstance(terms, Path) else _policy(kinds[found], terms, source)
+    by_source = {each.source: kind for kind, each in VERSIONS.items() if not version or kind == f"profile-v{version}"}
+    path = path or last(*(source.partition("-")[0] for source in by_source))
+    source_kind, source = open_result(path, *by_source)
+    kind = by_source[source_kind]
+    policy = _read_policy(kind, terms) if isinstance(terms, Path) else _policy(kind, terms, source)
     try:
-        return profile_of(kinds[found], source, policy)
+        return profile_of(kind, source, policy)
     except Refusal as refusal:
         raise InvalidFile(f"{path}: {refusal}") from None
 
@@ -38,11 +39,11 @@ def _read_policy(kind: str, path: Path) -> Any:
 def _policy(kind: str, lanes: Lanes, source: Any) -> Any:
     """Whoever types the lanes means them for the machine that was measured."""
     policy: dict[str, object] = {"mode": "HARDENING"}
-    if is_v2 := kind == "profile-v2":
-        policy["requiredComparisonScopeDigest"] = source["comparisonScopeDigest"]
+    if kind == "profile-v2":
+        policy["requiredComparisonScopeDigest"], units_in_a_ms = source["comparisonScopeDigest"], 1000
     else:
-        policy["minimumTimingSamples"] = ENOUGH_SAMPLES
-    policy["lanes"] = [{"id": name, VERSIONS[kind].budget: ms * (1000 if is_v2 else 1)} for name, ms in lanes]
+        policy["minimumTimingSamples"], units_in_a_ms = ENOUGH_SAMPLES, 1
+    policy["lanes"] = [{"id": name, VERSIONS[kind].budget: ms * units_in_a_ms} for name, ms in lanes]
     try:
         check_policy(kind, policy)
     except Refusal as refusal:

@@ -90,7 +90,7 @@ def _commands_of(execution: CampaignExecution) -> Commands:
 
 
 def _check_for(workspace: Workspace, execution: CampaignExecution, given: Commands) -> Check:
-    """The campaign's commands, with their secrets. One that is not given is taken on the manifest's word."""
+    """The campaign's commands, with their secrets. Each is the user's own, or ran here before."""
     stated = _commands_of(execution)
     shown = " and ".join(f"`{shlex.join(words)}`" for words in stated.values())
     if any(stated.get(name) not in (words, without_secrets(words)) for name, words in given.items()):

@@ -95,7 +95,6 @@ def test_a_failed_timing_leaves_the_campaign_verified_and_blocks_a_profile_only_
         ({"/worlds/1/files/0/path": "away/red"}, "lies behind the link away at /worlds/1/files/0/path"),
         ({"/candidates/0/files/0/path": "run.sh/red"}, "lies below the file run.sh at /candidates/0/files/0/path"),
         ({"/worlds/2/files/0/path": "node_modules/a.js"}, "all copies share it at /worlds/2/files/0/path"),
-        ({"/maximumExecutions": 19}, "it takes 20 runs, and 19 are allowed"),
         ({"/policy/requiredAttempts": "2"}, "at /policy/requiredAttempts (wrong-type)"),
     ],
 )

@@ -55,7 +55,7 @@ def start(tmp_path):
         yield run
 
 
-def test_one_job_two_jobs_and_a_cluster_that_loses_a_worker_decide_alike(fix, start, tmp_path):
+def test_this_machine_and_a_cluster_that_loses_a_worker_decide_alike(fix, start, tmp_path):
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     local += ("--scheduler-file", file := tmp_path / "scheduler.json")
     start("distributed.cli.dask_scheduler", "--port", 0, *local)
@@ -81,15 +81,15 @@ def test_one_job_two_jobs_and_a_cluster_that_loses_a_worker_decide_alike(fix, st
     fix.add("\ndef test_low():\n    assert clamp(-5) == 0\n")
     fix.write({".git/info/exclude": ".env\nmade\n", ".env": "TOKEN=1", "made": ""})
     here = {"PYTHONPATH": str(fix.root / "src"), "OF_THE_CALLER": "a secret"}
-    serial, parallel = (fix.qualify("--json", "--jobs", jobs, env=here).json for jobs in (1, 2))
+    threads = fix.qualify("--json", "--jobs", 2, env=here).json
 
     options = ("--base", "HEAD", "--attempts", 1, "--json", "--scheduler", json.loads(wait_for(file))["address"])
     caller = start("veridelta", "qualify", *options, "--", *fix.command, cwd=fix.root, **here)
     wait_for(tmp_path / "doomed")
     workers["doomed"].kill()
     remote = json.loads(caller.communicate(timeout=120)[0])
-    assert serial["decision"]["status"] == "VERIFIED"
-    assert serial["decisionDigest"] == parallel["decisionDigest"] == remote["decisionDigest"]
+    assert threads["decision"]["status"] == "VERIFIED"
+    assert threads["decisionDigest"] == remote["decisionDigest"]
     places = (tmp_path / "lasting").read_text().splitlines()
     assert len(set(places)) == 6
     assert all(line.startswith(f"{tmp_path}/lasting-home/") and line.endswith(" None False True") for line in places)
@@ -112,9 +112,10 @@ def test_an_interrupted_campaign_resumes(words, start, tmp_path, interrupt):
     assert list(journals.iterdir()) == []
 
 
-def test_one_job_runs_one_command_at_a_time(words, tmp_path):
+def test_one_job_runs_one_command_at_a_time_and_decides_as_two_do(words, tmp_path):
     alone = f"mkdir {tmp_path}/busy || exit 9; sleep 0.02; rmdir {tmp_path}/busy"
-    assert words.ask(env={"HOOK": alone}).returncode == 0
+    serial, parallel = words.ask("--json", env={"HOOK": alone}), words.ask("--json", "--jobs", 2)
+    assert serial.returncode == 0 and serial.json["decisionDigest"] == parallel.json["decisionDigest"]
 
 
 def test_a_service_that_gives_out_kills_no_target(words, tmp_path):

@@ -11,9 +11,10 @@ import tracemalloc
 
 import pytest
 
+from tests.strength.conftest import world
 from veridelta.host.errors import CannotTell
 from veridelta.host.journal import Journal
-from veridelta.host.parcels import pack, unpack
+from veridelta.host.parcels import Parcel, pack, unpack
 
 # Each worker's tests tell where they ran. Those of one never end, and the others wait until that one has begun.
 ON_A_WORKER = """
@@ -21,7 +22,7 @@ import os, pathlib, time
 if name := os.environ.get("WORKER"):
     logs = pathlib.Path(os.environ["LOGS"])
     with open(logs / name, "a") as log:
-        print(__file__, os.environ.get("OF_THE_CALLER"), file=log)
+        print(__file__, os.environ.get("OF_THE_CALLER"), os.path.exists(".env"), os.path.exists("made"), file=log)
     while name == "doomed" or not (logs / "doomed").exists():
         time.sleep(0.05)
 """
@@ -54,7 +55,7 @@ def start(tmp_path):
         yield run
 
 
-def test_one_job_two_jobs_and_a_cluster_that_loses_a_worker_decide_alike(fix, start, tmp_path):
+def test_this_machine_and_a_cluster_that_loses_a_worker_decide_alike(fix, start, tmp_path):
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
     local += ("--scheduler-file", file := tmp_path / "scheduler.json")
     start("distributed.cli.dask_scheduler", "--port", 0, *local)
@@ -78,19 +79,20 @@ def test_one_job_two_jobs_and_a_cluster_that_loses_a_worker_decide_alike(fix, st
     fix.write({"conftest.py": ON_A_WORKER, "pytest.ini": ""}).git("add", "conftest.py", "pytest.ini")
     fix.git("commit", "-qm", "Tell where the tests run")
     fix.add("\ndef test_low():\n    assert clamp(-5) == 0\n")
+    fix.write({".git/info/exclude": ".env\nmade\n", ".env": "TOKEN=1", "made": ""})
     here = {"PYTHONPATH": str(fix.root / "src"), "OF_THE_CALLER": "a secret"}
-    serial, parallel = (fix.qualify("--json", "--jobs", jobs, env=here).json for jobs in (1, 2))
+    threads = fix.qualify("--json", "--jobs", 2, env=here).json
 
     options = ("--base", "HEAD", "--attempts", 1, "--json", "--scheduler", json.loads(wait_for(file))["address"])
     caller = start("veridelta", "qualify", *options, "--", *fix.command, cwd=fix.root, **here)
     wait_for(tmp_path / "doomed")
     workers["doomed"].kill()
     remote = json.loads(caller.communicate(timeout=120)[0])
-    assert serial["decision"]["status"] == "VERIFIED"
-    assert serial["decisionDigest"] == parallel["decisionDigest"] == remote["decisionDigest"]
+    assert threads["decision"]["status"] == "VERIFIED"
+    assert threads["decisionDigest"] == remote["decisionDigest"]
     places = (tmp_path / "lasting").read_text().splitlines()
     assert len(set(places)) == 6
-    assert all(line.startswith(f"{tmp_path}/lasting-home/") and line.endswith(" None") for line in places)
+    assert all(line.startswith(f"{tmp_path}/lasting-home/") and line.endswith(" None False True") for line in places)
 
 
 @pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGKILL])
@@ -110,9 +112,19 @@ def test_an_interrupted_campaign_resumes(words, start, tmp_path, interrupt):
     assert list(journals.iterdir()) == []
 
 
-def test_one_job_runs_one_command_at_a_time(words, tmp_path):
+def test_one_job_runs_one_command_at_a_time_and_decides_as_two_do(words, tmp_path):
     alone = f"mkdir {tmp_path}/busy || exit 9; sleep 0.02; rmdir {tmp_path}/busy"
-    assert words.ask(env={"HOOK": alone}).returncode == 0
+    serial, parallel = words.ask("--json", env={"HOOK": alone}), words.ask("--json", "--jobs", 2)
+    assert serial.returncode == 0 and serial.json["decisionDigest"] == parallel.json["decisionDigest"]
+
+
+def test_a_service_that_gives_out_kills_no_target(words, tmp_path):
+    words.request["worlds"][2:] = [world("unbroken", "TARGET", "green", weight=1)]
+    words.request["candidates"][:2] = []
+    words.request["policy"]["requiredAttempts"] = 3
+    count = tmp_path / "count"
+    quota = f'[ "$VERIDELTA_CANDIDATE" = null ] || {{ echo >> {count}; [ $(wc -l < {count}) -le 6 ] || : > code.txt; }}'
+    assert words.ask("--json", env={"HOOK": quota}).json["candidates"][0]["status"] == "UNSTABLE"
 
 
 def test_a_journal_keeps_what_is_whole(tmp_path):
@@ -142,3 +154,11 @@ def test_a_snapshot_is_named_by_its_content_and_checked_on_arrival(tmp_path):
     assert pack(folder)[0] == name
     with pytest.raises(CannotTell, match="damaged"):
         unpack(name, data.replace(b"one", b"two"), tmp_path / "home")
+
+
+def test_a_link_within_a_snapshot_leads_to_the_file_that_arrived(tmp_path):
+    (folder := tmp_path / "sent" / "inner").mkdir(parents=True)
+    (folder / "link").symlink_to(tmp_path / "sent" / "a")
+    name, data = pack(tmp_path / "sent")
+    unpack(name, data, tmp_path / "home")
+    assert (Parcel(name).folder / "inner" / "link").resolve() == Parcel(name).folder / "a"

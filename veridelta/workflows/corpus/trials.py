@@ -26,13 +26,12 @@ from veridelta.host.runners.events import hear_runners
 from veridelta.host.runners.injection import inject
 from veridelta.host.trees import Worktree
 from veridelta.inspection.names import in_test_folder, is_test_file
-from veridelta.strength.requests import unattributed
 from veridelta.strength.shapes import Candidate, RunResult
 from veridelta.workflows.delivery import running
-from veridelta.workflows.delivery.own_code import doubts_about
 from veridelta.workflows.delivery.trials import Rig
 from veridelta.workflows.strength.outcomes import Reading, read_run
 from veridelta.workflows.strength.plans import Entrant, Job, is_part
+from veridelta.workflows.strength.stand import in_doubt
 
 ADAPTER = "veridelta-runner"
 # Raise it whenever a run would be read otherwise.
@@ -120,16 +119,8 @@ def _made_in(folder: Path, rig: Rig, variables: Mapping[str, str], trial: Trial)
     job = Job({}, _entrant(trial), trial.seconds, faulty=under_test)
     # A note holds part of a line, and part of a secret could no longer be recognised.
     reading = read_run(job, heard, ended.status, Redactor(known_secrets())(running.text_of(output)))
-    if doubts := _doubts(rig, copy, tracing, heard):
-        reading = Reading(unattributed("INFRA_ERROR"), " ".join(doubts))
+    reading = in_doubt(rig, copy, tracing, heard) or reading
     return _tried(reading, ended, _logs(output, trial, copy), heard, trial.tests)
-
-
-def _doubts(rig: Rig, copy: Copy, tracing: Tracing, heard: list[Heard]) -> list[str]:
-    """A run says nothing of its commit if it tested other code, or had assertions that could not fail."""
-    runner = "+".join({each.adapter for each in heard if not each.problems})
-    lenient = [f"After the tests, {name} cannot fail." for name in tracing.lenient()]
-    return [*doubts_about(rig.attempt, copy, runner, tracing.loaded(), set()), *lenient]
 
 
 def _as_committed(tree: Worktree) -> Worktree:

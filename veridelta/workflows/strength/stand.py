@@ -203,15 +203,18 @@ class _Run:
         return self._stand.redact(running.text_of(output))
 
     def _doubt(self, ran: Ran) -> None:
-        """A run of other code than its copy's, or with assertions that cannot fail, says nothing of its world."""
         ran.loaded = self._tracing.loaded()
-        # A process that crashed had no chance to say what it loaded.
-        runner = "+".join({each.adapter for each in ran.heard if not each.problems})
-        doubts = list(doubts_about(self._rig.attempt, self._copy, runner, ran.loaded, set()))
-        if lenient := self._tracing.lenient():
-            doubts.append(f"After the tests, {listed(lenient)} cannot fail.")
-        if doubts:
-            ran.reading = Reading(unattributed("INFRA_ERROR"), " ".join(doubts))
+        ran.reading = in_doubt(self._rig, self._copy, self._tracing, ran.heard) or ran.reading
+
+
+def in_doubt(rig: Rig, copy: Copy, tracing: Tracing, heard: list[Heard]) -> Reading | None:
+    """A run of other code than its copy's, or with assertions that cannot fail, says nothing of that code."""
+    # A process that crashed had no chance to say what it loaded.
+    runner = "+".join({each.adapter for each in heard if not each.problems})
+    doubts = list(doubts_about(rig.attempt, copy, runner, tracing.loaded(), set()))
+    if lenient := tracing.lenient():
+        doubts.append(f"After the tests, {listed(lenient)} cannot fail.")
+    return Reading(unattributed("INFRA_ERROR"), " ".join(doubts)) if doubts else None
 
 
 def _cpu_of_children() -> int:

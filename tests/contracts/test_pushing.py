@@ -146,3 +146,18 @@ def test_the_teams_commits_are_no_scope_drift_and_a_follow_up_is_judged_with_its
     team.write({"app/b.txt": ""}).commit()
     done = team.push()
     assert (done.arrived, "VERIFIED: T-1, 2 files changed" in done.stderr) == (True, True)
+
+
+@pytest.mark.parametrize("is_gated", [False, True])
+def test_a_commit_from_before_the_pin_is_judged_unless_a_gate_delivered_it(team, is_gated):
+    hooked(team, team.task(), team.task(id="T-2", scope={"allow": ["web/**"]}))
+    if is_gated:
+        team.gate("T-1")
+    else:
+        team.project.edit("veridelta.json", '"T-1"', '"T-1", "done": true')
+        team.commit()
+    assert team("next", "--json").json["task"]["id"] == "T-2"
+    team.write({"web/b.txt": ""}).commit()
+    done = team.push()
+    assert done.arrived == is_gated
+    assert ("have not been gated" in done.stderr and "app/a.txt" in done.stderr) != is_gated

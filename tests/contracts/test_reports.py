@@ -20,6 +20,8 @@ def test_an_export_stands_without_the_repository(team, veridelta):
     assert sums == {name: hashlib.sha256((folder / name).read_bytes()).hexdigest() for name in sums}
     done = veridelta("replay", folder)
     assert (done.returncode, done.stdout) == (0, f"The report stands: T-1 is blocked at {report['revision']}.\n")
+    (folder / "report.md").write_text("# Veridelta: verified\n")
+    assert ("does not match" in done.stderr, "does not match" in veridelta("replay", folder).stderr) == (False, True)
     assert "is not empty" in team("export", folder).stderr
 
 

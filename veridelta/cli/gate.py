@@ -5,11 +5,15 @@ import click
 
 from veridelta.cli.options import AS_JSON, BASE, FRESH
 from veridelta.cli.output import print_json, print_lines, progress, warn
+from veridelta.host.errors import CannotTell
 
 if TYPE_CHECKING:
     from veridelta.delivery.shapes import DeliveryReport, Status
+    from veridelta.workflows.delivery.tasks import Assignment
+    from veridelta.workflows.delivery.workspace import Workspace
 
 EXIT_STATUSES = {"verified": 0, "partial": 1, "blocked": 1, "unverified": 2}
+AFTER_DASHES = "A command to run goes after `--`, as in `-- pytest -q`."
 
 
 class WithCommand(click.Command):
@@ -17,7 +21,12 @@ class WithCommand(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         at = args.index("--") if "--" in args else len(args)
-        rest = super().parse_args(ctx, args[:at])
+        try:
+            rest = super().parse_args(ctx, args[:at])
+        except click.UsageError as error:
+            if "--" in args:
+                raise
+            raise click.UsageError(f"{error.format_message()}\n{AFTER_DASHES}", ctx) from None
         ctx.params["words"] = args[at + 1 :]
         return rest
 
@@ -56,7 +65,7 @@ def command(
     With COMMAND, those tests are all that is asked. Without, TASK of the contract is judged, or the active task.
     Exits 0 if it is verified, 1 if it is blocked or partial, and 2 if it is unverified.
     """
-    from veridelta.workflows.delivery import gate, tasks
+    from veridelta.workflows.delivery import gate
     from veridelta.workflows.delivery.approvals import read_approvals, set_aside
     from veridelta.workflows.delivery.claims import named_claim, read_claims
     from veridelta.workflows.delivery.reviews import read_review
@@ -69,7 +78,7 @@ def command(
     claimed += map(named_claim, named)
     answers = read_approvals(approvals, workspace.root, warn) if approvals else []
     assignment, typed = (
-        gate.implied(workspace, words, junit, base) if words else (tasks.assignment(workspace, task, base), None)
+        gate.implied(workspace, words, junit, base) if words else (_assigned(workspace, task, base), None)
     )
     concerns = read_review(review) if review else []
     request = gate.Request(assignment, typed, fresh, claimed, message, answers, concerns=concerns)
@@ -78,6 +87,19 @@ def command(
         warn(remark)
     show(report, as_json)
     raise SystemExit(exit_status(report["status"], accept))
+
+
+def _assigned(workspace: "Workspace", task: str | None, base: str | None) -> "Assignment":
+    from shutil import which
+
+    from veridelta.workflows.delivery.tasks import assignment
+
+    try:
+        return assignment(workspace, task, base)
+    except CannotTell as error:
+        if task and which(task):
+            raise CannotTell(f"{error}. {AFTER_DASHES}") from None
+        raise
 
 
 def show(report: "DeliveryReport", as_json: bool) -> None:

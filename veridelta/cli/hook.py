@@ -4,7 +4,9 @@ from pathlib import Path
 import click
 
 from veridelta.cli.gate import exit_status
-from veridelta.cli.output import print_lines, progress
+from veridelta.cli.output import print_lines, progress, warn
+
+OTHER_WORK = "Other work needs a task in veridelta.json, then `veridelta contract accept` and `veridelta next`."
 
 
 @click.group("hook")
@@ -18,13 +20,16 @@ def pre_push() -> None:
     from veridelta.cli.report_text import report_lines
     from veridelta.workflows.delivery.gate import gate
     from veridelta.workflows.delivery.pushing import request_for_push
+    from veridelta.workflows.delivery.tasks import delivered
     from veridelta.workflows.delivery.workspace import Workspace
 
     workspace = Workspace(Path.cwd())
-    if request := request_for_push(workspace, sys.stdin.buffer.read().decode(errors="replace")):
-        report = gate(workspace, request, progress)
+    if request := request_for_push(workspace, sys.stdin.buffer.read().decode(errors="replace"), warn):
+        done, report = delivered(workspace), gate(workspace, request, progress)
         print_lines(report_lines(report), to_stderr=True)
-        raise SystemExit(exit_status(report["status"], "partial"))
+        if (status := exit_status(report["status"], "partial")) and report["task"] in done:
+            warn(f"{report['task']} was delivered, and this push is judged as more of it. {OTHER_WORK}")
+        raise SystemExit(status)
 
 
 @command.command("claude-code")

@@ -29,5 +29,6 @@ def command(owner: str | None, as_json: bool) -> None:
         print_lines([*brief_lines(taken.contract, taken.task), f"Base: {taken.base['revision'][:12]}", *earlier])
     else:
         waiting = ", ".join(found["waiting"])
-        print_lines([f"No task is ready. These wait for others: {waiting}" if waiting else "No task is left."])
+        none_left = "No task is left." if owner is None else f"No task is left for the owner {owner!r}."
+        print_lines([f"No task is ready. These wait for others: {waiting}" if waiting else none_left])
     raise SystemExit(0 if taken else 1)

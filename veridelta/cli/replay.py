@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from veridelta.cli.output import print_json, print_lines
+from veridelta.cli.output import print_json, print_lines, warn
 from veridelta.host.errors import InvalidFile
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def command(path: Path, ledger: Path | None, as_json: bool) -> None:
 
     Exits 0 if the report stands, whatever its status, and 4 if it does not.
     """
-    from veridelta.workflows.delivery.reports import disagreements_with
+    from veridelta.workflows.delivery.reports import disagreements_with, is_page_as_exported
     from veridelta.workflows.strength.results import is_result
 
     if not ledger and (as_json or is_result(path)):
@@ -29,6 +29,8 @@ def command(path: Path, ledger: Path | None, as_json: bool) -> None:
     if as_json:
         raise click.UsageError("--ledger is for the gate's report, and --json for the others")
     if path.is_dir():
+        if not is_page_as_exported(path):
+            warn(f"{path / 'report.md'} does not match SHA256SUMS, so do not rely on it; only report.json is replayed")
         path, ledger = path / "report.json", ledger or path / "ledger.jsonl"
     report = standing_report(path)
     if ledger and (found := disagreements_with(ledger, report)):

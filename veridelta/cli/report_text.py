@@ -12,6 +12,8 @@ def report_lines(report: DeliveryReport) -> Iterator[str]:
     changed, base = len(report["reconciliation"]["changed"]), report["delivery"]["base"]["revision"]
     files = f"{changed} file{'s' * (changed != 1)}"
     yield f"{report['status'].upper()}: {report['task']}, {files} changed since {base[:12]}"
+    if changed and not report["delivery"]["base"]["chosen"]:
+        yield "  No base was chosen, so no commit was judged. To judge those of a branch, add --base main."
     yield from criterion_lines(report)
     if tests := regression_tests(report):
         yield f"  New tests that fail on the base: {listed(tests[:NEW_TESTS_SHOWN], len(tests))}"
@@ -31,10 +33,12 @@ def criterion_lines(report: DeliveryReport) -> Iterator[str]:
     values = {name: each.get("value") for each in current for name in each["requirement_ids"]}
     for row, criterion in zip(report["requirements"], task_of(report)["criteria"], strict=True):
         tally = counts.get(row["id"])
+        folder = criterion["check"].get("cwd", ".") if "check" in criterion else "."
         remarks = [
             tally and f"{tally['pass']} of {tally['tests']} tests passed",
             tally and tally["skipped"] and f"{tally['skipped']} skipped",
             values.get(row["id"]),
+            folder not in ("", ".") and f"run in {folder}/",
             "reused" in row and reuse_line(row["reused"]),
             not row["mandatory"] and "optional",
         ]

@@ -5,6 +5,8 @@ import click
 from veridelta.cli.options import AS_JSON, BASE, FRESH
 from veridelta.cli.output import print_json, print_lines, progress
 
+NO_VERDICT = "Scope, claims and challenges such as `regression_test` were not checked. `veridelta gate` does that."
+
 
 @click.command("verify")
 @click.argument("task", required=False)
@@ -27,6 +29,6 @@ def command(task: str | None, base: str | None, fresh: bool, as_json: bool) -> N
     if as_json:
         print_json({"task": report["task"], "requirements": report["requirements"], "findings": findings})
     else:
-        print_lines([*criterion_lines(report), *finding_lines(report, findings)])
+        print_lines([*criterion_lines(report), *finding_lines(report, findings), NO_VERDICT])
     results = {row["result"] for row in report["requirements"] if row["mandatory"]}
     raise SystemExit(1 if "failed" in results else 0 if results == {"passed"} else 2)

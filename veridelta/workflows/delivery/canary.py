@@ -19,7 +19,9 @@ def try_canary(rig: Rig, site: Site, division: Division, base: Trial, change: Tr
     candidates = _by_priority(rig, division, base, change)
     canaries = {p: text for p in candidates if (text := canary_for(p, change.runner)) and site.owns(p)}
     if not (chosen := list(canaries)[:MOST_FILES]):
-        return Outcome("canary", "skipped", notes="No test file is in Python, JavaScript or Go.")
+        return Outcome(
+            "canary", "skipped", notes="None of the tests that ran is in a Python, JavaScript or Go test file."
+        )
     rig.attempt.say("Running a test that must fail")
     chosen = chosen[:1] if chosen[0].endswith(".go") else chosen  # A package can define it only once.
     for path in chosen:

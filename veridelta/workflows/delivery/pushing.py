@@ -1,5 +1,6 @@
 """What git's pre-push hook has the gate judge."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from veridelta.delivery.settings import CONTRACT_FILE
@@ -21,7 +22,7 @@ class Update(NamedTuple):
     """`None` if the remote lacks the branch, or this clone lacks its commit."""
 
 
-def request_for_push(workspace: Workspace, pushed: str) -> Request | None:
+def request_for_push(workspace: Workspace, pushed: str, say: Callable[[str], None]) -> Request | None:
     """`pushed` is the hook's input. `None` if it brings no work that a contract judges."""
     updates = [each for each in _updates(workspace, pushed) if _published_part(workspace, each) != each.new]
     if not updates:
@@ -37,7 +38,7 @@ def request_for_push(workspace: Workspace, pushed: str) -> Request | None:
     if only_the_contract and holding and is_written(workspace, holding.contract):
         return None  # A person accepted it, and its tasks are yet to be done.
     task = tasks.task_of_tree(workspace, tree.revision)
-    base = _base(workspace, updates[0], tasks.pin_of(workspace, task)) or published
+    base = _base(workspace, updates[0], tasks.pin_of(workspace, task), say) or published
     return Request(tasks.assignment(workspace, task, base), committed_only=True)
 
 
@@ -50,12 +51,31 @@ def _updates(workspace: Workspace, pushed: str) -> list[Update]:
     ]
 
 
-def _base(workspace: Workspace, update: Update, pin: str | None) -> str | None:
+def _base(workspace: Workspace, update: Update, pin: str | None, say: Callable[[str], None]) -> str | None:
     """The task's pin, unless later commits are the team's by now. `None` if there is no work since a pin."""
     if not pin or (pin := workspace.repository.merge_base(pin)) == update.new:
         return None
     shared = _fork_point(workspace, update) or _published_part(workspace, update)
-    return shared if workspace.repository.is_ancestor(pin, shared) else pin
+    if (base := _before_ungated_commits(workspace, pin, shared)) != pin:
+        say(
+            "commits from before the task was taken up have not been gated, so they are judged with it; to judge "
+            f"them apart, check out {pin[:12]} and run `veridelta gate TASK --base {base[:12]}`"
+        )
+    return shared if workspace.repository.is_ancestor(base, shared) else base
+
+
+def _before_ungated_commits(workspace: Workspace, pin: str, shared: str) -> str:
+    """A pin is wherever HEAD stood, and vouches for nothing. Only what came before the first contract is exempt."""
+    rows = (line.split() for line in _lines(workspace, "rev-list", "--first-parent", "--parents", pin, f"^{shared}"))
+    parents = {row[0]: row[1] for row in rows if len(row) > 1}
+    base = commit = pin
+    while parent := parents.pop(commit, None):
+        judged_from = tasks.base_of_delivery(workspace, workspace.repository.tree_of(commit))
+        if judged_from and workspace.repository.is_ancestor(judged_from, parent):
+            commit = judged_from
+        elif any(workspace.repository.resolve(f"{each}:{CONTRACT_FILE}") for each in (shared, parent)):
+            base = commit = parent
+    return base
 
 
 def _published_part(workspace: Workspace, update: Update) -> str:

@@ -40,6 +40,7 @@ def _facts(report: DeliveryReport) -> dict[str, str]:
     facts = {
         "task": report["task"],
         "status": report["status"],
+        "base": report["delivery"]["base"]["revision"],
         "report": report["digest"],
         "origin": report["delivery"]["origin"],
         "contract": report["policy"]["digest"],
@@ -102,6 +103,14 @@ def _outputs(workspace: Workspace, report: DeliveryReport) -> Iterator[tuple[str
         data = path.read_bytes() if (path := workspace.state.root / named["path"]).is_file() else b""
         if f"sha256:{hashlib.sha256(data).hexdigest()}" == named["digest"]:
             yield f"outputs/{path.name}", data
+
+
+def is_page_as_exported(folder: Path) -> bool:
+    """No replay covers the Markdown. Rendering it again would not do, since its wording may change."""
+    page, sums = folder / "report.md", folder / "SHA256SUMS"
+    if not page.exists():
+        return True
+    return sums.exists() and hashlib.sha256(read_document(page)).hexdigest().encode() in read_document(sums)
 
 
 def disagreements_with(ledger: Path, report: DeliveryReport) -> list[str]:

@@ -58,9 +58,17 @@ def pin_of(workspace: Workspace, name: str | None) -> str | None:
 
 def task_of_tree(workspace: Workspace, revision: str) -> str | None:
     """The task that this very tree delivered, even if the next one was taken up since."""
-    records = workspace.history.records(kind="decision", revision=revision)
-    names = [record["environment"]["task"] for record in records if _delivers(record["environment"])]
-    return names[-1] if names else None
+    return _delivery_of(workspace, revision).get("task")
+
+
+def base_of_delivery(workspace: Workspace, revision: str) -> str | None:
+    """The commit against which this very tree was delivered."""
+    return _known(workspace, _delivery_of(workspace, revision).get("base", ""))
+
+
+def _delivery_of(workspace: Workspace, revision: str) -> dict[str, str]:
+    decisions = (record["environment"] for record in workspace.history.records(kind="decision", revision=revision))
+    return next(reversed([facts for facts in decisions if _delivers(facts)]), {})
 
 
 def assignment_of(delivery: Delivery) -> Assignment:

@@ -8,13 +8,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NoReturn
+from functools import cached_property
+from typing import IO, NoReturn
 
 STDOUT, STDERR = 1, 2
 FORWARDED = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2)
 FROM_THE_KEYBOARD = (signal.SIGINT, signal.SIGQUIT)
 CHUNK_BYTES = 2**16
-IN_MEMORY_BYTES = 2**23
+IN_MEMORY_BYTES = 2**22
 TICK_SECONDS = 0.25
 # A runner prints a dot for each test, and is slowed by having to wake a reader for each.
 TRICKLE_BYTES, TRICKLE_SECONDS = 1024, 0.02
@@ -22,50 +23,75 @@ TRICKLE_BYTES, TRICKLE_SECONDS = 1024, 0.02
 DRAIN_SECONDS = 1
 
 
-class HeldOutput:
-    """Both streams, in the order in which they arrived."""
+class _Spool:
+    """One stream: its start in memory, and the rest on disk. A full disk loses nothing that was taken before."""
 
     def __init__(self) -> None:
-        self._chunks: list[tuple[int, int]] = []
-        self._file = tempfile.SpooledTemporaryFile(IN_MEMORY_BYTES, buffering=0)  # noqa: SIM115
+        self.size, self._start = 0, bytearray()
+
+    @cached_property
+    def _rest(self) -> IO[bytes]:
+        return tempfile.TemporaryFile(buffering=0)
+
+    def add(self, chunk: bytes) -> None:
+        if self.size < IN_MEMORY_BYTES:
+            self._start += chunk
+        elif self._rest.write(chunk) < len(chunk):
+            raise OSError("the disk is full")
+        self.size += len(chunk)
+
+    def read(self, start: int, end: int) -> bytes:
+        held = len(self._start)
+        on_disk = range(max(start - held, 0), end - held)
+        rest = os.pread(self._rest.fileno(), len(on_disk), on_disk.start) if on_disk else b""
+        return bytes(self._start[start:end]) + rest
+
+
+class HeldOutput:
+    """Both streams, and the order in which they arrived."""
+
+    def __init__(self) -> None:
+        self._spools = {STDOUT: _Spool(), STDERR: _Spool()}
+        self._turns: list[tuple[int, int]] = []
+        """Each stream that took over from the other, with the size that it reached."""
         self.released = False
 
     def add(self, stream: int, chunk: bytes) -> None:
         if not self.released:
             with contextlib.suppress(OSError):
-                if self._file.write(chunk) == len(chunk):
-                    self._chunks.append((stream, len(chunk)))
-                    return
+                self._hold(stream, chunk)
+                return
             self.release()  # The disk is full, and the output matters more than the record.
         _write_all(stream, chunk)
 
     def release(self) -> None:
-        if not self.released:
-            self.released = True
-            for stream, chunk in self._read():
-                _write_all(stream, chunk)
+        if self.released:
+            return
+        self.released, written = True, {STDOUT: 0, STDERR: 0}
+        for stream, end in self._turns:
+            for start in range(written[stream], end, CHUNK_BYTES):
+                _write_all(stream, self._spools[stream].read(start, min(start + CHUNK_BYTES, end)))
+            written[stream] = end
 
     def size(self, stream: int) -> int:
-        return sum(length for each, length in self._chunks if each == stream)
+        return self._spools[stream].size
 
     def whole(self, stream: int) -> bytes:
-        return b"".join(chunk for each, chunk in self._read() if each == stream)
+        return self._spools[stream].read(0, self.size(stream))
 
     def shortened(self, stream: int, limit: int) -> str:
         """The start and the end. Cuts fall between lines, so that no secret is left half recognisable."""
         if (size := self.size(stream)) <= limit:
             return self.whole(stream).decode(errors="replace")
-        start, end = bytearray(), bytearray()
-        for each, chunk in self._read():
-            if each == stream:
-                start += chunk[: limit // 2 - len(start)]
-                end = (end + chunk)[-(limit // 2) :]
+        start, end = self._spools[stream].read(0, limit // 2), self._spools[stream].read(size - limit // 2, size)
         start, end = start[: start.rfind(b"\n") + 1], end.partition(b"\n")[2]
         return (start + b"[%d bytes left out]\n" % (size - len(start) - len(end)) + end).decode(errors="replace")
 
-    def _read(self) -> Iterator[tuple[int, bytes]]:
-        self._file.seek(0)
-        return ((stream, self._file.read(length)) for stream, length in self._chunks)
+    def _hold(self, stream: int, chunk: bytes) -> None:
+        self._spools[stream].add(chunk)
+        if self._turns and self._turns[-1][0] == stream:
+            self._turns.pop()
+        self._turns.append((stream, self.size(stream)))
 
 
 def _write_all(stream: int, data: bytes) -> None:

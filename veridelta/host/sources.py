@@ -1,6 +1,8 @@
 """Which files of a tree define its tests, and which changes during a run are edits."""
 
+import contextlib
 import hashlib
+import os
 import posixpath
 import re
 from collections import defaultdict
@@ -23,6 +25,9 @@ RUNNER_CONFIG = re.compile(r"(^|/)(conftest\.py|(vitest|jest)\.(config|setup)\.\
 
 def in_tree(path: str, root: Path) -> str:
     """An absolute path as records write it: relative if it is inside the tree."""
+    # A runner in an ASCII locale spells each other byte as a surrogate.
+    with contextlib.suppress(UnicodeEncodeError):
+        path = os.fsdecode(os.fsencode(path))
     return posixpath.normpath(path).removeprefix(f"{root}/")
 
 
@@ -68,8 +73,13 @@ def _supports_tests(path: str) -> bool:
 
 
 def _stamp(paths: list[Path]) -> str:
-    hashes = ["sha256:" + hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
+    hashes = list(map(_hash, paths))
     return hashes[0] if len(hashes) == 1 else digest(hashes)
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Finder:

@@ -53,7 +53,8 @@ class Tracing:
             "lenient": str(self._folder / "lenient"),
         }
         file = self._folder / "directions.json"
-        file.write_text(json.dumps(asdict(directions) | places))
+        # Paths go as their bytes, which each runner decodes as it does the names of files.
+        file.write_bytes(os.fsencode(json.dumps(asdict(directions) | places, ensure_ascii=False)))
         return {"VERIDELTA_DIRECTIONS": str(file)} | ({"VERIDELTA_CANARY": "1"} if directions.canary else {})
 
     def lenient(self) -> list[str]:

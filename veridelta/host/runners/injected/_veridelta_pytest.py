@@ -12,7 +12,7 @@ import re
 import sys
 import time
 import traceback
-from json import JSONEncoder, load
+from json import JSONEncoder, loads
 from typing import Any
 
 import pytest
@@ -38,8 +38,8 @@ _VOLATILE = re.compile(r"(?<= id=')\d+(?='>)|(?<=\.\.\.)\w*[0-9a-f]{5}(?=>)|(?<=
 def _directions() -> dict[str, Any]:
     if "VERIDELTA_DIRECTIONS" not in os.environ:
         return {}
-    with open(os.environ["VERIDELTA_DIRECTIONS"]) as file:
-        return dict(load(file))
+    with open(os.environ["VERIDELTA_DIRECTIONS"], "rb") as file:
+        return dict(loads(os.fsdecode(file.read())))
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -8,16 +8,16 @@ Bytecode that is current stays, and ignored folders and installed packages are n
 import contextlib
 import os
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
 
-from veridelta.host.snapshot import GITLINK, Snapshot
+from veridelta.host.snapshot import Snapshot
 
 
 def remove_stale_bytecode(root: Path, snapshot: Snapshot) -> None:
     modules: dict[Path, set[str]] = defaultdict(set)
-    for source in _sources(root, snapshot):
-        modules[source.parent].add(source.stem)
+    for source in (root / path for path in snapshot.files if path.endswith(".py")):
+        if "site-packages" not in source.parts:
+            modules[source.parent].add(source.stem)
     prefix = os.environ.get("PYTHONPYCACHEPREFIX")
     for folder, names in modules.items():
         for cache in [folder / "__pycache__", *([Path(prefix, *folder.parts[1:])] if prefix else [])]:
@@ -26,12 +26,6 @@ def remove_stale_bytecode(root: Path, snapshot: Snapshot) -> None:
                 stem = compiled.name.partition(".cpython-")[0].partition(".pypy")[0]
                 if stem in names:
                     _remove_if_older(compiled, folder / f"{stem}.py")
-
-
-def _sources(root: Path, snapshot: Snapshot) -> Iterator[Path]:
-    for path, entry in snapshot.files.items():
-        found = (root / path).rglob("*.py") if entry.mode == GITLINK else [root / path] * path.endswith(".py")
-        yield from (source for source in found if "site-packages" not in source.parts)
 
 
 def _remove_if_older(compiled: Path, source: Path) -> None:

@@ -26,18 +26,17 @@ class Copy:
 
     def fill(self, files: Files, commit: str, written: Mapping[str, bytes], without: Collection[str]) -> None:
         """`written` replaces or adds files, and `without` leaves ignored ones out."""
-        on_disk = {path for path, entry in files.items() if self._worktree.is_on_disk(path, entry)}
-        stored = self._worktree.contents({path: files[path] for path in files.keys() - on_disk - written.keys()})
         for path, data in written.items():
             self._write(path, data, files[path].mode if path in files else "")
-        # Links come last, so that nothing is ever written through one.
-        for path in sorted(files.keys() - written.keys(), key=lambda path: files[path].mode == SYMLINK):
-            if path in on_disk and files[path].mode != GITLINK:
-                self._copy(path)
-            else:
-                self._write(path, stored.get(path, b""), files[path].mode)
+        with self._worktree.places({path: files[path] for path in files.keys() - written.keys()}) as places:
+            # Links come last, so that nothing is ever written through one.
+            for path in sorted(files.keys() - written.keys(), key=lambda path: files[path].mode == SYMLINK):
+                if path in places:
+                    self._copy(path, places[path])
+                else:
+                    self._write(path, b"", GITLINK)
         for path in self._extras.files.keys() - set(without):
-            self._copy(path)
+            self._copy(path, self.origin / path)
         for path in (*self._extras.installed, *self._extras.bulk):
             self._share(path)
         self._add_git(commit)
@@ -69,8 +68,8 @@ class Copy:
             place.write_bytes(data)
             place.chmod(0o755 if mode == EXECUTABLE else 0o644)
 
-    def _copy(self, path: str) -> None:
-        if (source := self.origin / path).is_symlink():
+    def _copy(self, path: str, source: Path) -> None:
+        if source.is_symlink():
             self._link(path, str(source.readlink()))
         elif source.is_file() and (place := self._place(path)):
             shutil.copy2(source, place)
@@ -85,7 +84,7 @@ class Copy:
         """A workspace is a link within `node_modules`, which has to lead to the copy's own package."""
         source = self.origin / path
         if source.is_symlink():
-            self._copy(path)
+            self._copy(path, source)
         elif source.is_dir() and (source.name in ("node_modules", ".bin") or source.name.startswith("@")):
             for name in {entry.name for entry in source.iterdir()} - set(_NODE_CACHES):
                 self._share(f"{path}/{name}")

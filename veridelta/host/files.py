@@ -3,12 +3,15 @@
 import contextlib
 import json
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 import orjson
 
 from veridelta.core.limits import MAX_DOCUMENT_BYTES
 from veridelta.host.errors import CannotTell, InvalidFile
+
+PIECE_BYTES = 2**20
 
 
 def read_document(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
@@ -22,6 +25,17 @@ def read_document(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     except OSError as error:
         raise CannotTell(f"{path}: {error.strerror}") from None
     raise InvalidFile(f"{path}: larger than the limit of {limit // 2**20} MiB (too-large)")
+
+
+def holds_any(path: Path, texts: Collection[bytes]) -> bool:
+    """It takes the same memory whatever the file's size."""
+    overlap, window = max(map(len, texts), default=1), b""
+    with path.open("rb") as file:
+        while piece := file.read(PIECE_BYTES):
+            window = window[-overlap:] + piece
+            if any(text in window for text in texts):
+                return True
+    return False
 
 
 def laid_out(value: object) -> bytes:

@@ -33,6 +33,11 @@ def git(
     return done.stdout
 
 
+def names_in(listing: bytes) -> list[str]:
+    """The rows of what git prints with -z."""
+    return os.fsdecode(listing).split("\0")[:-1]
+
+
 def _line(folder: Path, *arguments: str) -> str:
     return os.fsdecode(git(folder, *arguments, ok=1)).removesuffix("\n")
 
@@ -55,9 +60,8 @@ class Repository(NamedTuple):
     def at(cls, root: Path) -> "Repository":
         if not (root / ".git").exists():
             return cls(root)
-        object_format, objects = _line(root, "rev-parse", "--show-object-format", "--git-path", "objects").split(
-            "\n", 1
-        )
+        facts = _line(root, "rev-parse", "--show-object-format", "--git-path", "objects")
+        object_format, _, objects = facts.partition("\n")
         return cls(root, str(root / objects), object_format)
 
     def resolve(self, revision: str) -> str | None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from veridelta.delta.shapes import Submodule, Workspace
-from veridelta.host.git import Repository, git
+from veridelta.host.git import Repository, git, names_in
 from veridelta.host.scratch import scratch_folder
 
 GITLINK = "160000"
@@ -60,6 +60,27 @@ def take_snapshot(repository: Repository) -> Snapshot:
     return Snapshot(head, tree_id(files, repository), files, committed, ignores_bytecode)
 
 
+def snapshot_with_submodules(repository: Repository) -> Snapshot:
+    """With their files in place. A run of a modified submodule is then at no commit, even once the edit is undone."""
+    outer = take_snapshot(repository)
+    entries, files, committed = dict(outer.files), dict(outer.files), dict(outer.committed)
+    ignores_bytecode = outer.ignores_bytecode
+    for path, entry in outer.files.items():
+        if entry.mode == GITLINK and (inner := Repository.at(repository.root / path)).objects:
+            found = snapshot_with_submodules(inner)
+            entries[path] = standing_for(inner, entry, found.tree)
+            files |= {f"{path}/{name}": each for name, each in found.files.items()}
+            committed |= {f"{path}/{name}": each for name, each in found.committed.items()}
+            ignores_bytecode &= found.ignores_bytecode
+    tree = outer.tree if entries == outer.files else tree_id(entries, repository)
+    return Snapshot(outer.head, tree, files, committed, ignores_bytecode)
+
+
+def standing_for(submodule: Repository, entry: Entry, tree: str) -> Entry:
+    """The entry of a submodule whose working tree is `tree`. It names a commit only if that commit has this tree."""
+    return entry if submodule.tree_of(entry.blob) == tree else Entry(GITLINK, tree)
+
+
 def workspace_of(repository: Repository) -> Workspace:
     snapshot = take_snapshot(repository)
     return {"tree_digest": snapshot.tree, "submodules": list(_submodules(repository.root, snapshot, ""))}
@@ -103,7 +124,7 @@ def _own_repository(folder: Path, repository: Repository) -> dict[str, str]:
 
 
 def entries_in(listing: bytes) -> dict[str, Entry]:
-    rows = (row.split("\t", 1) for row in os.fsdecode(listing).split("\0")[:-1])
+    rows = (row.split("\t", 1) for row in names_in(listing))
     return {path: Entry(*facts.split()[:2]) for facts, path in rows}
 
 

@@ -4,17 +4,19 @@ The working tree is what `git add -A` would commit. It is read through an index 
 touched, and its `assume-unchanged` marks hide nothing.
 """
 
+import contextlib
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from veridelta.host.errors import CannotTell
-from veridelta.host.git import STATE_FOLDER, Repository, git
+from veridelta.host.files import holds_any, read_document
+from veridelta.host.git import STATE_FOLDER, Repository, git, names_in
 from veridelta.host.limits import MAX_SOURCE_BYTES
 from veridelta.host.scratch import scratch_folder
-from veridelta.host.snapshot import GITLINK, Entry, entries_in, tree_id
+from veridelta.host.snapshot import GITLINK, Entry, entries_in, standing_for, tree_id
 from veridelta.host.sources import BY_PRODUCT
 
 Files = Mapping[str, Entry]
@@ -34,16 +36,16 @@ class Worktree:
         """Files, and folders with a final slash."""
         self._inner: dict[str, Repository] = {}
         self._sparse: set[str] = set()
-        self._add(repository, "")
-        self.revision = tree_id(dict(sorted(self.files.items(), key=lambda i: os.fsencode(i[0]))), repository)
+        self.revision = self._add(repository, "")
+        """The id of the tree of HEAD, if nothing differs from that commit."""
 
     def again(self) -> "Worktree":
         return Worktree(self.repository, self._leave_out)
 
     def at(self, commit: str, prefix: str = "") -> dict[str, Entry]:
-        listing = os.fsdecode(git(self._inner[prefix].root, "ls-tree", "-r", "-z", "--full-tree", commit))
+        rows = names_in(git(self._inner[prefix].root, "ls-tree", "-r", "-z", "--full-tree", commit))
         files: dict[str, Entry] = {}
-        for facts, name in (row.split("\t", 1) for row in listing.split("\0")[:-1]):
+        for facts, name in (row.split("\t", 1) for row in rows):
             mode, _, blob = facts.split()
             inner = self._inner.get(f"{prefix}{name}/") if mode == GITLINK else None
             if inner and inner.tree_of(blob):
@@ -52,89 +54,125 @@ class Worktree:
                 files[prefix + name] = Entry(mode, blob)
         return files
 
-    def is_on_disk(self, path: str, entry: Entry) -> bool:
-        return self.files.get(path) == entry and path not in self._sparse
+    @contextlib.contextmanager
+    def places(self, files: Files) -> Iterator[dict[str, Path]]:
+        """Where any revision's files can be read. A submodule that is not checked out has no place.
+
+        Git checks out those that are not on disk, so that they get the line endings and filters of those that are.
+        """
+        found: dict[str, Path] = {}
+        stored: dict[str, dict[str, Entry]] = defaultdict(dict)
+        for path, entry in ((path, entry) for path, entry in files.items() if entry.mode != GITLINK):
+            if self.files.get(path) == entry and path not in self._sparse:
+                found[path] = self.root / path
+            else:
+                home = max((prefix for prefix in self._inner if path.startswith(prefix)), key=len)
+                stored[home][path.removeprefix(home)] = entry
+        with contextlib.ExitStack() as stack:
+            for home, entries in stored.items():
+                folder = stack.enter_context(_checked_out(self._inner[home], entries))
+                found |= {home + path: folder / path for path in entries}
+            yield found
 
     def contents(self, files: Files) -> dict[str, bytes]:
-        """Of any revision's files. A link's content is its target."""
-        found, stored = {}, {}
-        for path, entry in files.items():
-            if entry.mode == GITLINK:
-                found[path] = b""
-            elif not self.is_on_disk(path, entry):
-                stored[path] = entry.blob
-            else:
-                file = self.root / path
-                found[path] = os.fsencode(file.readlink()) if file.is_symlink() else file.read_bytes()
-        homes = {path: max((p for p in self._inner if path.startswith(p)), key=len) for path in stored}
-        for home in set(homes.values()):
-            paths = [path for path in stored if homes[path] == home]
-            found |= zip(paths, _blobs(self._inner[home].root, [stored[path] for path in paths]), strict=True)
-        return found
+        """A link's content is its target."""
+        with self.places(files) as places:
+            return {path: _content(places[path]) if path in places else b"" for path in files}
 
     def texts(self, files: Files, wanted: Callable[[str], bool]) -> dict[str, bytes]:
         """As `contents`, without files that are too large to be written by hand."""
+        with self.places({path: entry for path, entry in files.items() if wanted(path)}) as places:
+            return {path: _content(file) for path, file in places.items() if file.lstat().st_size <= MAX_SOURCE_BYTES}
 
-        def is_small(path: str, entry: Entry) -> bool:
-            return not self.is_on_disk(path, entry) or (self.root / path).lstat().st_size <= MAX_SOURCE_BYTES
+    def holding_any(self, files: Files, texts: Collection[bytes]) -> set[str]:
+        """The files in which one of `texts` occurs. They may be of any size."""
 
-        return self.contents({path: entry for path, entry in files.items() if wanted(path) and is_small(path, entry)})
+        def holds(file: Path) -> bool:
+            return any(text in _content(file) for text in texts) if file.is_symlink() else holds_any(file, texts)
 
-    def _add(self, repository: Repository, prefix: str) -> None:
+        with self.places(files) as places:
+            return {path for path, file in places.items() if holds(file)}
+
+    def _add(self, repository: Repository, prefix: str) -> str:
+        """Take in the files of one repository and of its submodules, and give the id of their tree."""
         self._inner[prefix] = repository
-        run = partial(git, repository.root)
-        tagged = _names(run("ls-files", "-z", "-t", "--cached"))
-        tracked = {row[2:] for row in tagged}
-        sparse = {row[2:] for row in tagged if row[0] == "S" and not os.path.lexists(repository.root / row[2:])}
-        others = _names(run("ls-files", "-z", "--others", "--exclude-standard"))
-        installed = tuple({found[0] for path in others if (found := _INSTALLED.match(path))})
-        installed = tuple(folder for folder in installed if not any(path.startswith(folder) for path in tracked))
-        own = [path for path in others if not path.startswith((*installed, f"{STATE_FOLDER}/"))]
-        aside = {p for p in own if p.endswith("/") or BY_PRODUCT.search(p) or self._leave_out(prefix + p)}
-        ignored = _names(run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
-        self.ignored += (prefix + path for path in (*ignored, *installed, *aside))
+        staged = git(repository.root, "ls-files", "-z", "--stage")
+        tracked = entries_in(staged)
+        sparse = _left_out_of_the_checkout(repository)
         self._sparse |= {prefix + path for path in sparse}
-        for path, entry in _hashed(repository, (tracked - sparse) | (set(own) - aside), sparse).items():
+        paths = (tracked.keys() - sparse) | self._untracked(repository, prefix, tracked)
+        entries = _hashed(repository, staged, paths, sparse)
+        for path, entry in entries.items():
             if entry.mode == GITLINK and (inner := Repository.at(repository.root / path)).objects:
-                self._add(inner, f"{prefix}{path}/")
+                entries[path] = standing_for(inner, entry, self._add(inner, f"{prefix}{path}/"))
             else:
                 self.files[prefix + path] = entry
+        return tree_id(entries, repository)
+
+    def _untracked(self, repository: Repository, prefix: str, tracked: Files) -> set[str]:
+        """Those that count. The rest are noted as ignored."""
+        run = partial(git, repository.root, "ls-files", "-z", "--others", "--exclude-standard")
+        others = [*names_in(run()), *_in_the_place_of_submodules(repository, tracked)]
+        installed = tuple({found[0] for path in others if (found := _INSTALLED.match(path))})
+        installed = tuple(folder for folder in installed if not any(path.startswith(folder) for path in tracked))
+        own = {path for path in others if not path.startswith((*installed, f"{STATE_FOLDER}/"))}
+        aside = {p for p in own if p.endswith("/") or BY_PRODUCT.search(p) or self._leave_out(prefix + p)}
+        self.ignored += (prefix + path for path in (*names_in(run("--ignored", "--directory")), *installed, *aside))
+        return own - aside
 
 
 def differences(before: Files, after: Files) -> set[str]:
     return {path for path, _ in before.items() ^ after.items()}
 
 
-def _names(listing: bytes) -> list[str]:
-    return os.fsdecode(listing).split("\0")[:-1]
+def _content(file: Path) -> bytes:
+    return os.fsencode(file.readlink()) if file.is_symlink() else read_document(file)
 
 
-def _lines(paths: Iterable[str]) -> bytes:
-    return b"".join(os.fsencode(path) + b"\0" for path in sorted(paths))
+def _left_out_of_the_checkout(repository: Repository) -> set[str]:
+    rows = names_in(git(repository.root, "ls-files", "-z", "-t", "--cached"))
+    return {row[2:] for row in rows if row[0] == "S" and not os.path.lexists(repository.root / row[2:])}
 
 
-def _hashed(repository: Repository, paths: set[str], sparse: set[str]) -> dict[str, Entry]:
-    staged = git(repository.root, "ls-files", "-z", "--stage")
+def _in_the_place_of_submodules(repository: Repository, tracked: Files) -> list[str]:
+    """Git never looks into the folder of a submodule that is not checked out, but a check would."""
+    submodules = (path for path, entry in tracked.items() if entry.mode == GITLINK)
+    if not (absent := [f"{path}/" for path in submodules if not (repository.root / path / ".git").exists()]):
+        return []
+    with _own_index(repository) as (run, _):
+        return names_in(run("--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--", *absent))
+
+
+def _hashed(repository: Repository, staged: bytes, paths: set[str], sparse: set[str]) -> dict[str, Entry]:
     real_folder = {
         folder: Path(os.path.realpath(repository.root / folder)) == repository.root.resolve() / folder
-        for folder in map(os.path.dirname, paths)
+        for folder in set(map(os.path.dirname, paths))
     }
     there = {p for p in paths if real_folder[os.path.dirname(p)] and os.path.lexists(repository.root / p)}  # noqa: PTH120
-    with scratch_folder() as folder:
-        run = partial(git, repository.root, *_PLAIN_INDEX, environment={"GIT_INDEX_FILE": f"{folder}/index"})
+    with _own_index(repository) as (run, _):
         # The staged entries give the modes that a file system cannot show. They come without times, so all is hashed.
         run("update-index", "-z", "--index-info", given=staged)
-        run("update-index", "-z", "--add", "--remove", "--replace", "--info-only", "--stdin", given=_lines(there))
+        listed = _rows(sorted(there))
+        run("update-index", "-z", "--add", "--remove", "--replace", "--info-only", "--stdin", given=listed)
         entries = entries_in(run("ls-files", "-z", "--stage"))
     return {path: entry for path, entry in entries.items() if path in there or path in sparse}
 
 
-def _blobs(root: Path, names: list[str]) -> list[bytes]:
-    data, at, blobs = git(root, "cat-file", "--batch", given="\n".join(names).encode() + b"\n"), 0, []
-    for name in names:
-        start = data.index(b"\n", at) + 1
-        if not (size := data[at:start].split()[-1]).isdigit():
-            raise CannotTell(f"{root}: git lacks the object {name}; fetch the base with its files")
-        blobs.append(data[start : start + int(size)])
-        at = start + int(size) + 1
-    return blobs
+@contextlib.contextmanager
+def _checked_out(repository: Repository, files: Files) -> Iterator[Path]:
+    with _own_index(repository) as (run, folder):
+        rows = (f"{files[path].mode} {files[path].blob}\t{path}" for path in sorted(files))
+        run("update-index", "-z", "--index-info", given=_rows(rows))
+        run("checkout-index", "--all", f"--prefix={folder}/files/")
+        yield folder / "files"
+
+
+@contextlib.contextmanager
+def _own_index(repository: Repository) -> Iterator[tuple[Callable[..., bytes], Path]]:
+    """A way to run git with an index that starts empty, and the temporary folder that holds it."""
+    with scratch_folder() as folder:
+        yield partial(git, repository.root, *_PLAIN_INDEX, environment={"GIT_INDEX_FILE": f"{folder}/index"}), folder
+
+
+def _rows(rows: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(row) + b"\0" for row in rows)

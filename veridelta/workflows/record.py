@@ -16,7 +16,7 @@ from veridelta.host.child import STDERR, STDOUT, as_exit_status
 from veridelta.host.environment import known_secrets
 from veridelta.host.limits import MAX_RAW_OUTPUT_BYTES
 from veridelta.host.runners import Heard, capabilities, events, reports
-from veridelta.host.snapshot import Snapshot, take_snapshot
+from veridelta.host.snapshot import Snapshot, snapshot_with_submodules
 from veridelta.workflows.recording import Recording
 
 # Raise it whenever a change to the plugin, the reporter or sealing changes a failure's digest.
@@ -76,7 +76,9 @@ def _capture(run: Recording, heard: list[Heard], status: int) -> Capture:
             [f for each in heard for f in each.config_files], root, before, outputs
         ),
         # After the sources were read, so that it covers an edit up to then.
-        "edited_during_run": sources.edited_during_run(before, take_snapshot(run.repository), files, outputs),
+        "edited_during_run": sources.edited_during_run(
+            before, snapshot_with_submodules(run.repository), files, outputs
+        ),
         "results": results,
         "problems": [problem for each in heard for problem in each.problems],
         "module_errors": [file for each in heard for file in each.module_errors],

@@ -7,7 +7,7 @@ from veridelta.host.bytecode import remove_stale_bytecode
 from veridelta.host.child import HeldOutput
 from veridelta.host.git import Repository
 from veridelta.host.runners.injection import inject
-from veridelta.host.snapshot import take_snapshot
+from veridelta.host.snapshot import snapshot_with_submodules
 
 
 class Recording:
@@ -26,7 +26,7 @@ class Recording:
     ) -> None:
         self.repository, self.typed, self.scratch = repository, command, scratch
         self.cwd, self.variables, self.output = cwd, variables, output
-        self.before = take_snapshot(repository)
+        self.before = snapshot_with_submodules(repository)
         remove_stale_bytecode(repository.root, self.before)
         self.command, self.environment, self.junit = command, dict(variables), None
         if not self.before.ignores_bytecode:  # The run would change the tree that it is to identify.

@@ -13,10 +13,12 @@ from veridelta.workflows.delivery.contracts import proposal
 def record_changes(attempt: Attempt) -> None:
     paths, before, after = in_order(attempt.changed), attempt.base_files, attempt.tree.files
     texts = denied_text(attempt.assignment.contract)
-    holding = [p for p in paths if p in after and _holds_any(attempt.tree.contents({p: after[p]})[p], texts)]
+    sought = [text.encode(errors="replace") for text in texts]
+    holding = in_order(attempt.tree.holding_any({p: after[p] for p in paths if p in after}, sought))
     # A line that only moved, even to another file, is not added.
-    old = attempt.tree.contents({p: before[p] for p in paths if holding and p in before})
-    known = Counter(line for data in old.values() if _holds_any(data, texts) for line in text_of(data).split("\n"))
+    held = attempt.tree.holding_any({p: before[p] for p in paths if holding and p in before}, sought)
+    old = attempt.tree.contents({p: before[p] for p in held})
+    known = Counter(line for data in old.values() for line in text_of(data).split("\n"))
     changes = {
         p: Change(path=p, change="added" if p not in before else "edited" if p in after else "removed") for p in paths
     }
@@ -29,10 +31,6 @@ def record_changes(attempt: Attempt) -> None:
     contract, origin, *_ = attempt.assignment
     if origin != "implied" and CONTRACT_FILE in changes and proposed_contract(attempt) != contract:
         attempt.say(f"Judging by the contract that holds, and not by the edited {CONTRACT_FILE}")
-
-
-def _holds_any(data: bytes, texts: list[str]) -> bool:
-    return any(text.encode(errors="replace") in data for text in texts)
 
 
 def proposed_contract(attempt: Attempt) -> Contract | None:

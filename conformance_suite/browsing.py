@@ -11,13 +11,8 @@ from conformance_suite import bundle, cases
 from conformance_suite.answers import Output
 from conformance_suite.cases import Golden
 from conformance_suite.errors import WrongCall
-from conformance_suite.plan import selected
+from conformance_suite.plan import listed
 from conformance_suite.shapes import Profile
-
-
-def listed(roles: Sequence[str], only: Sequence[str]) -> list[str]:
-    chosen = (role for role in bundle.roles() if role in (roles or [role]))
-    return selected([name for role in chosen for name in (*cases.names(role), *cases.generated_names(role))], only)
 
 
 def quoted(requirement: str) -> Iterator[str]:
@@ -26,7 +21,7 @@ def quoted(requirement: str) -> Iterator[str]:
 
 
 def explanation(subject: str) -> Iterator[str]:
-    names, name = listed([], []), subject.removeprefix("fixtures/").rstrip("/")
+    names, name = listed(), subject.removeprefix("fixtures/").rstrip("/")
     if name.upper() in bundle.requirements():
         return _requirement(name.upper())
     if name in names:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,13 +15,14 @@ from jsonschema.exceptions import best_match
 if TYPE_CHECKING:  # The generator of that module needs this one.
     from conformance_suite.shapes import Suite
 
-_INSTALLED = Path(__file__).parent.parent
-_IN_WHEEL = _INSTALLED / "veridelta" / "bundled"
-HOME = _IN_WHEEL if _IN_WHEEL.is_dir() else _INSTALLED
+INSTALLED = Path(__file__).parent.parent
+_IN_WHEEL = INSTALLED / "veridelta" / "bundled"
+HOME = _IN_WHEEL if _IN_WHEEL.is_dir() else INSTALLED
 FIXTURES = HOME / "fixtures"
 PROTOCOL = "driver-protocol"
 PARTS = ("spec", "schemas", "fixtures")
 VERSION = "1.0.0"
+FAULTS_WEIGHED = 100
 
 # The paragraph that opens with an id, and the lists and tables that follow it.
 _REQUIREMENT = re.compile(r"^\*\*([A-Z]{3}-\d+)(?: \(\w+\))?\.\*\* .*(?:\n.+|\n\n(?:\||- |1\. ).*)*", re.MULTILINE)
@@ -94,5 +96,8 @@ def _validator(kind: str, definition: str | None) -> Draft202012Validator:
 
 def shape_fault(value: Any, definition: str | None, kind: str = PROTOCOL) -> str | None:
     """What is wrong with the value's shape, in a line, by a validator that the reference does not use."""
-    error = best_match(_validator(kind, definition).iter_errors(value))
+    try:
+        error = best_match(islice(_validator(kind, definition).iter_errors(value), FAULTS_WEIGHED))
+    except RecursionError:
+        return "it is nested too deeply"
     return f"{error.message[:200]} (at {error.json_path})" if error else None

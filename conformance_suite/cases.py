@@ -11,6 +11,7 @@ from typing import Any
 from conformance_suite import bundle, pointers
 from conformance_suite.answers import Answer, Output, Question, Refused
 from conformance_suite.errors import BrokenFixture
+from conformance_suite.limits import MAX_GOLDEN_FILE_BYTES, read_within
 from conformance_suite.shapes import Case, Profile
 
 EXPECTED = "expected.json"
@@ -71,7 +72,7 @@ class Golden:
 
     def _read(self, name: str) -> bytes:
         try:
-            return (self.folder / name).read_bytes()
+            return read_within(self.folder / name, MAX_GOLDEN_FILE_BYTES)
         except OSError as error:
             raise BrokenFixture(f"{self.folder / name}: {error.strerror}") from None
 
@@ -94,7 +95,7 @@ def question(op: str, given: Mapping[str, Any], profile: Profile) -> Question:
 def load(folder: Path, name: str) -> Golden:
     path = folder / "case.json"
     try:
-        case: Case = json.loads(path.read_bytes())
+        case: Case = json.loads(read_within(path, MAX_GOLDEN_FILE_BYTES))
     except OSError as error:
         raise BrokenFixture(f"{path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:

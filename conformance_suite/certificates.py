@@ -10,11 +10,9 @@ from typing import Any
 
 from conformance_suite import bundle
 from conformance_suite.errors import WrongCall
-from conformance_suite.plan import DEFAULT_EXAMPLES
+from conformance_suite.limits import DEFAULT_EXAMPLES, MAX_CERTIFICATE_BYTES, read_within
 from conformance_suite.samples.digests import digest, sha256
 from conformance_suite.shapes import Certificate, CertifiedSubject, ConformanceReport, Hello
-
-LARGEST_FILE = 2**20
 
 
 def file_subject(path: Path) -> CertifiedSubject:
@@ -61,11 +59,8 @@ def read(path: Path) -> Any:
             raise ValueError("an object has a member twice")
         return found
 
-    with path.open("rb") as file:
-        if len(data := file.read(LARGEST_FILE + 1)) > LARGEST_FILE:
-            raise WrongCall(f"{path}: larger than the limit of {LARGEST_FILE // 2**20} MiB")
     try:
-        return json.loads(data, object_pairs_hook=members)
+        return json.loads(read_within(path, MAX_CERTIFICATE_BYTES), object_pairs_hook=members)
     except (ValueError, RecursionError) as error:
         raise WrongCall(f"{path}: not a certificate's JSON: {error}") from None
 

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from conformance_suite.answers import Fault
 from conformance_suite.examiner import Examiner, unasked
 from conformance_suite.folders import Scratch
-from conformance_suite.judging import Failure, Progress, Tally
+from conformance_suite.judging import GIVEN_UP, Failure, Progress, Tally
 from conformance_suite.plan import Options, profile_of
 from conformance_suite.session import DriverBroken, Session
 from conformance_suite.shapes import Advice, Hello, Profile
 from conformance_suite.workers import side_by_side
 
 ROLES_GIVEN_UP_IN_A_ROW = 2
+NOT_RUN = "not run, since the driver is broken"
+NOT_CLAIMED = "the driver's hello does not claim this role"
 
 
 @dataclass
@@ -45,18 +47,13 @@ def certify(options: Options, progress: Progress) -> Certification:
             done.hello = session.start()
         except DriverBroken as error:
             done.broken = error.fault
-            done.tallies = {role: unasked(role, "the driver is broken") for role in options.roles}
+            done.tallies = {role: unasked(role, NOT_RUN) for role in options.roles}
             return done
         roles = options.roles_to_run(done.hello)
         claimed = [role for role in roles if role in done.hello["roles"]]
         for role in roles:
-            why = (
-                "not run, since the driver is broken"
-                if role in claimed
-                else "the driver's hello does not claim this role"
-            )
-            done.tallies[role] = unasked(role, why)
-        with closing(_examined(claimed, session, options, done.profile, progress)) as tallies:
+            done.tallies[role] = unasked(role, NOT_RUN if role in claimed else NOT_CLAIMED)
+        with closing(_examined(claimed, session, options, done.hello, progress)) as tallies:
             _take(tallies, done)
     if session.lingering:
         done.advice.append({"requirement": "DRV-5", "problem": session.lingering})
@@ -64,12 +61,12 @@ def certify(options: Options, progress: Progress) -> Certification:
 
 
 def _examined(
-    roles: list[str], session: Session, options: Options, profile: Profile, progress: Progress
+    roles: list[str], session: Session, options: Options, hello: Hello, progress: Progress
 ) -> Generator[tuple[str, Tally], None, None]:
     if min(options.jobs, len(roles)) > 1:
-        yield from side_by_side(roles, options, profile, progress)
+        yield from side_by_side(roles, options, hello, progress)
         return
-    with Examiner(session, options, profile) as examiner:
+    with Examiner(session, options, profile_of(hello)) as examiner:
         for role in roles:
             yield role, examiner.examine(role, progress)
 
@@ -80,6 +77,6 @@ def _take(tallies: Generator[tuple[str, Tally], None, None], done: Certification
         done.tallies[role], done.broken = tally, tally.broken
         given_up = given_up + 1 if tally.given_up else 0
         if given_up == ROLES_GIVEN_UP_IN_A_ROW:
-            done.broken = done.broken or Fault("the driver fails on nearly every request")
+            done.broken = done.broken or Fault(GIVEN_UP)
         if done.broken:
             return

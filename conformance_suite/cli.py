@@ -1,7 +1,6 @@
 """The `veridelta-conform` command."""
 
 import os
-import random
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from conformance_suite.errors import BrokenFixture, WrongCall
+from conformance_suite.limits import DEFAULT_EXAMPLES, DEFAULT_TIMEOUT
 from conformance_suite.printing import say
 
 DEFAULT_OUT = Path("conformance-results")
@@ -49,9 +49,9 @@ ONLY = click.option("--only", multiple=True, metavar="GLOB", help="Take only the
 TIMEOUT = click.option(
     "--timeout",
     type=click.FloatRange(0, 86400, min_open=True),
-    default=10,
+    default=DEFAULT_TIMEOUT,
     metavar="S",
-    help="Seconds to wait for each reply. [default: 10]",
+    help=f"Seconds to wait for each reply. [default: {DEFAULT_TIMEOUT}]",
 )
 JOBS = click.option(
     "--jobs",
@@ -73,6 +73,9 @@ DRIVER = click.argument("driver", nargs=-1, metavar="[-- DRIVER...]")
 @click.version_option(package_name="veridelta-kit", prog_name="veridelta-conform")
 def main() -> None:
     """Certify an implementation of the Veridelta specification, role by role."""
+    if sys.getfilesystemencoding() != "utf-8":
+        # Cases name files in other scripts, and a driver is told its folder in UTF-8. The flag does not reach it.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 @main.command(context_settings=TAKES_A_DRIVER)
@@ -82,9 +85,9 @@ def main() -> None:
 @click.option(
     "--examples",
     type=click.IntRange(0),
-    default=100,
+    default=DEFAULT_EXAMPLES,
     metavar="N",
-    help="Generated inputs for each operation. [default: 100]",
+    help=f"Generated inputs for each operation. [default: {DEFAULT_EXAMPLES}]",
 )
 @click.option(
     "--seed",
@@ -117,7 +120,7 @@ def run(
     from conformance_suite.certificates import file_subject
     from conformance_suite.certify import certify
     from conformance_suite.expectations import Expectations
-    from conformance_suite.plan import Options
+    from conformance_suite.plan import Options, fresh_seed
     from conformance_suite.session import REFERENCE
 
     if update_expected_failures and not expected_failures:
@@ -125,7 +128,8 @@ def run(
     _prepare(settings["out"])
     outputs.clear(settings["out"])
     known = Expectations(expected_failures, rewriting=update_expected_failures) if expected_failures else None
-    seed = next(each for each in (seed, known.seed if known else None, random.getrandbits(32)) if each is not None)
+    if seed is None:
+        seed = known.seed if known and known.seed is not None else fresh_seed()
     options, files = Options(driver or REFERENCE, seed=seed, **settings), list(map(file_subject, subject))
     say([f"Seed {seed}"])
     with terminal.progress_bar() as progress:
@@ -170,7 +174,7 @@ def verify(path: Path, driver: tuple[str, ...], **settings: Any) -> None:
 @ONLY
 def list_(roles: tuple[str, ...], only: tuple[str, ...]) -> None:
     """Name the cases, one a line."""
-    from conformance_suite.browsing import listed
+    from conformance_suite.plan import listed
 
     if not (names := listed(roles, only)):
         raise WrongCall("no case is selected")

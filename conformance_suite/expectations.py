@@ -4,13 +4,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from conformance_suite import bundle, cases
 from conformance_suite.certify import Certification
 from conformance_suite.errors import WrongCall
 from conformance_suite.judging import Failure, Problem
-from conformance_suite.plan import DEFAULT_EXAMPLES, Options
+from conformance_suite.limits import DEFAULT_EXAMPLES, MAX_EXPECTATIONS_BYTES, read_within
+from conformance_suite.plan import Options, listed
 
-LARGEST_FILE = 2**22
 HEADER = "# The cases that are known to fail, one a line. A role with a line here earns no badge."
 _SEED = re.compile(r"seed ([0-9]{1,15})")
 
@@ -19,7 +18,7 @@ class Expectations:
     def __init__(self, path: Path, *, rewriting: bool) -> None:
         self._path, self._rewriting = path, rewriting
         self._lines = [HEADER] if rewriting and not path.exists() else _lines_of(path)
-        self._known = {name for role in bundle.roles() for name in (*cases.names(role), *cases.generated_names(role))}
+        self._known = set(listed())
         self._entries: set[str] = set()
         self.seed: int | None = None
         """A generated test fails again for certain only with the same seed."""
@@ -48,13 +47,13 @@ class Expectations:
 
     def _outdated(self, role: str, done: Certification, options: Options) -> set[str]:
         tally = done.tallies[role]
-        listed = {name for name in self._entries if name.startswith(f"{role}/")}
+        entries = {name for name in self._entries if name.startswith(f"{role}/")}
         if options.whole and tally.goldens and not tally.given_up and not tally.broken:
-            return listed - {failure.case for failure in tally.failures}
+            return entries - {failure.case for failure in tally.failures}
         # Fewer examples than usual may well miss a known failure.
         return {
             name
-            for name in listed & tally.passed.keys()
+            for name in entries & tally.passed.keys()
             if "/generated/" not in name or options.examples >= DEFAULT_EXAMPLES
         }
 
@@ -76,10 +75,6 @@ def _entry(line: str) -> str:
 
 def _lines_of(path: Path) -> list[str]:
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_FILE + 1)
+        return read_within(path, MAX_EXPECTATIONS_BYTES).decode("utf-8-sig").splitlines()
     except UnicodeDecodeError as error:
         raise WrongCall(f"{path}: not UTF-8: {error.reason} at byte {error.start}") from None
-    if len(text) > LARGEST_FILE:
-        raise WrongCall(f"{path}: larger than the limit of {LARGEST_FILE // 2**20} MiB")
-    return text.splitlines()

@@ -16,11 +16,11 @@ from typing import Self
 from conformance_suite import bundle
 from conformance_suite.answers import Effects
 from conformance_suite.errors import BrokenFixture
+from conformance_suite.limits import MAX_EFFECT_BYTES
 from conformance_suite.samples.digests import digest
 from conformance_suite.shapes import FolderStep
 
 AGE_SECONDS = 3600
-LARGEST_FILE_READ = 2**24
 # With these, a commit has the same id on every machine.
 GIT_ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
@@ -88,9 +88,8 @@ class Scratch:
 
 def _take(step: FolderStep, root: Path) -> None:
     path, text = root / step.get("path", ""), step.get("text", "")
-    if step.get("do") not in _actions() or not path.parent.resolve().is_relative_to(
-        root.parent if path == root else root
-    ):
+    is_inside = path == root or path.parent.resolve().is_relative_to(root)
+    if step.get("do") not in _actions() or not is_inside:
         raise BrokenFixture(f"not a step within the folder: {step}")
     data = text.encode() if isinstance(text, str) else base64.b64decode(text["base64"])
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -140,7 +139,8 @@ def _content(path: Path) -> str:
     if not path.is_file():
         return ""
     with path.open("rb") as file:
-        data = file.read(LARGEST_FILE_READ)
+        if len(data := file.read(MAX_EFFECT_BYTES + 1)) > MAX_EFFECT_BYTES:
+            return f"more than {MAX_EFFECT_BYTES // 2**20} MiB"  # Its start alone could pass for the right content.
     try:
         return digest(json.loads(data)) if path.suffix == ".json" else data.decode()
     except (ValueError, RecursionError):

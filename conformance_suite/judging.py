@@ -10,6 +10,8 @@ from conformance_suite.answers import Answer, Effects, Fault, Output, Refused
 
 DIFF_LINES = 40
 CONTEXT_CHARACTERS = 30
+LONGEST_EXCESS_LAID_OUT = 2**16
+GIVEN_UP = "the driver fails on nearly every request"
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,7 @@ def judge(wanted: Answer, got: Answer | Fault) -> Problem | None:
             return driver_fault(fault)
         case Output(right), Output(given) as output:
             return _other_effects(wanted.effects, output.effects) if right == given else _difference(right, given)
-        case Refused(code, pointer), Refused() as refusal if code == refusal.code and pointer in (
-            None,
-            refusal.pointer,
-        ):
+        case Refused(code, at), Refused() as refusal if code == refusal.code and at in (None, refusal.pointer):
             return _other_effects(wanted.effects, refusal.effects)
     return Problem(f"wanted {_described(wanted)}, got {_described(got)}", _said(got))
 
@@ -88,6 +87,8 @@ def _said(answer: Answer | Fault) -> list[str]:
 
 
 def _difference(wanted: str, got: str) -> Problem:
+    if len(got) > 4 * len(wanted) + LONGEST_EXCESS_LAID_OUT:  # Indenting it could take gigabytes.
+        return Problem(f"the result has {len(got)} characters, and not {len(wanted)}", _first_difference(wanted, got))
     try:
         right, given = _laid_out(wanted), _laid_out(got)
     except (ValueError, RecursionError):

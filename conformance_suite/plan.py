@@ -1,5 +1,6 @@
 """What a run is asked to do, and the cases that this selects."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -8,10 +9,8 @@ from pathlib import Path
 from conformance_suite import bundle, cases
 from conformance_suite.cases import Golden
 from conformance_suite.errors import BrokenFixture, WrongCall
+from conformance_suite.limits import DEFAULT_EXAMPLES, DEFAULT_TIMEOUT
 from conformance_suite.shapes import Hello, Profile
-
-DEFAULT_EXAMPLES = 100
-DEFAULT_TIMEOUT = 10
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,18 @@ class Options:
         return roles
 
 
+def fresh_seed() -> int:
+    return random.getrandbits(32)
+
+
 def profile_of(hello: Hello | None) -> Profile:
     return "strict" if hello and "strict" in hello.get("profiles", []) else "plain"
+
+
+def listed(roles: Sequence[str] = (), only: Sequence[str] = ()) -> list[str]:
+    """The names of these roles' cases, or of every role's."""
+    chosen = (role for role in bundle.roles() if not roles or role in roles)
+    return selected([name for role in chosen for name in (*cases.names(role), *cases.generated_names(role))], only)
 
 
 def selected(names: list[str], globs: Sequence[str]) -> list[str]:

@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Protocol, cast
 
 from conformance_suite.answers import Fault
+from conformance_suite.limits import MAX_REPLY_BYTES
 
-MAX_REPLY_BYTES = 64 * 2**20
 REPLIES_READ_AHEAD = 4
 STDERR_KEPT = 2000
 EXIT_GRACE_SECONDS = 3.0

@@ -11,6 +11,7 @@ from typing import Self
 from conformance_suite.answers import Answer, Fault, Question, Refused, read_reply
 from conformance_suite.bundle import shape_fault
 from conformance_suite.folders import Folder, Scratch
+from conformance_suite.limits import MAX_HELLO_CHARACTERS
 from conformance_suite.process import Driver, DriverProcess
 from conformance_suite.shapes import Hello
 
@@ -19,7 +20,6 @@ REFERENCE = (sys.executable, "-P", "-m", "veridelta", "driver")
 HELLO = Question("hello", {"protocol": 1})
 # Starting may include a compiler or a container.
 START_TIMEOUTS = 3
-LONGEST_HELLO = 10_000
 
 
 class DriverBroken(Exception):
@@ -38,6 +38,8 @@ class Session:
         self.command = command
         self.timeout = timeout
         self.environment = dict(environment or {})
+        self.hello: Hello | None = None
+        """The first, which every later one must equal (DRV-4). It is what a certificate names."""
         self.lingering: str | None = None
         """How the driver failed to end with its input (DRV-5), once the session is over."""
         self._process: Driver | None = None
@@ -45,7 +47,9 @@ class Session:
 
     def another(self, environment: Mapping[str, str] | None = None) -> "Session":
         """With a new process of the same driver, which starts when it is first asked something."""
-        return Session(self.command, self.timeout, self.scratch, environment)
+        session = Session(self.command, self.timeout, self.scratch, environment)
+        session.hello = self.hello
+        return session
 
     def __enter__(self) -> Self:
         return self
@@ -60,20 +64,7 @@ class Session:
             self._process = self._launch()
         except OSError as error:
             raise DriverBroken(f"cannot start {shlex.join(self.command)}: {error.strerror}") from None
-        answer = self._receive(*self._send(HELLO), self.timeout * START_TIMEOUTS)
-        if isinstance(answer, Fault):
-            raise DriverBroken(f"hello got {answer.what}", answer.stderr)
-        if isinstance(answer, Refused):
-            raise DriverBroken(f"hello was refused: {answer.code[:80]} {answer.message[:400]}")
-        if len(answer.text) > LONGEST_HELLO:
-            raise DriverBroken(f"the output of hello is longer than {LONGEST_HELLO} characters")
-        try:
-            hello: Hello = json.loads(answer.text)
-        except (ValueError, RecursionError):
-            raise DriverBroken(f"the output of hello is not JSON: {answer.text[:120]!r}") from None
-        if fault := shape_fault(hello, "Hello"):
-            raise DriverBroken(f"the output of hello is not a Hello: {fault}")
-        return hello
+        return self._introduction(self._receive(*self._send(HELLO), self.timeout * START_TIMEOUTS))
 
     def ask(self, question: Question) -> Answer | Fault:
         [answer] = self.ask_all([question])
@@ -97,9 +88,24 @@ class Session:
                 self._close()
 
     def settle(self) -> Fault | None:
-        """Catch what follows the last reply, which would otherwise be blamed on the next role."""
-        answer = self.ask(HELLO) if self._process else None
-        return answer if isinstance(answer, Fault) else None
+        """Say hello again. That also catches what follows the last reply, which the next role would be blamed for."""
+        if not self._process:
+            return None
+        if isinstance(answer := self.ask(HELLO), Fault):
+            return answer
+        try:
+            self._introduction(answer)
+        except DriverBroken as error:
+            return Fault(f"a bad answer to a later hello: {error}")
+        return None
+
+    def _introduction(self, answer: Answer | Fault) -> Hello:
+        hello = _hello_in(answer)
+        self.hello = self.hello or hello
+        if hello != self.hello:
+            member = min(name for name in {*hello, *self.hello} if hello.get(name) != self.hello.get(name))
+            raise DriverBroken(f"hello has another {member!r} than it had at first")
+        return hello
 
     def _launch(self) -> Driver:
         return DriverProcess(self.command, self.environment)
@@ -128,3 +134,19 @@ class Session:
         if self._process:
             self.lingering = self._process.stop(politely=politely)
             self._process = None
+
+
+def _hello_in(answer: Answer | Fault) -> Hello:
+    if isinstance(answer, Fault):
+        raise DriverBroken(f"hello got {answer.what}", answer.stderr)
+    if isinstance(answer, Refused):
+        raise DriverBroken(f"hello was refused: {answer.code[:80]} {answer.message[:400]}")
+    if len(answer.text) > MAX_HELLO_CHARACTERS:
+        raise DriverBroken(f"the output of hello is longer than {MAX_HELLO_CHARACTERS} characters")
+    try:
+        hello: Hello = json.loads(answer.text)
+    except (ValueError, RecursionError):
+        raise DriverBroken(f"the output of hello is not JSON: {answer.text[:120]!r}") from None
+    if fault := shape_fault(hello, "Hello"):
+        raise DriverBroken(f"the output of hello is not a Hello: {fault}")
+    return hello

@@ -8,10 +8,11 @@ from contextlib import contextmanager
 from conformance_suite import bundle
 from conformance_suite.browsing import quoted
 from conformance_suite.certify import Certification
-from conformance_suite.judging import Failure, Progress, driver_fault
+from conformance_suite.judging import GIVEN_UP, Failure, Progress, driver_fault
+from conformance_suite.limits import DEFAULT_EXAMPLES
 from conformance_suite.outputs import CERTIFICATE, PAGE
 from conformance_suite.outputs.report import rerun_command
-from conformance_suite.plan import DEFAULT_EXAMPLES, Options
+from conformance_suite.plan import Options
 from conformance_suite.shapes import ConformanceReport
 
 EXPLAINED_PER_ROLE = 3
@@ -43,7 +44,7 @@ def failure_lines(done: Certification, options: Options) -> Iterator[str]:
         if len(unexpected) > EXPLAINED_PER_ROLE:
             yield "Run one case with --only NAME to have it explained."
         if tally.given_up:
-            yield f"The rest of {role} was not run: the driver fails on nearly every request."
+            yield f"The rest of {role} was not run: {GIVEN_UP}."
 
 
 def broken_driver_lines(done: Certification) -> Iterator[str]:

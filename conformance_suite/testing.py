@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import random
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -16,7 +15,8 @@ from conformance_suite.answers import Fault
 from conformance_suite.cases import Golden
 from conformance_suite.examiner import Examiner
 from conformance_suite.folders import Scratch
-from conformance_suite.plan import DEFAULT_EXAMPLES, DEFAULT_TIMEOUT, Options, profile_of
+from conformance_suite.limits import DEFAULT_EXAMPLES, DEFAULT_TIMEOUT
+from conformance_suite.plan import Options, fresh_seed, profile_of
 from conformance_suite.printing import printable
 from conformance_suite.process import Driver
 from conformance_suite.session import Session
@@ -41,7 +41,7 @@ def conformance_tests(
     refuses by raising an exception with a `code`, and perhaps a `pointer`. Any other exception fails the test.
     """
     command = ["DRIVER"] if callable(driver) else [str(word) for word in driver]
-    seed = random.getrandbits(32) if seed is None else seed
+    seed = fresh_seed() if seed is None else seed
     options = Options(command, Path(), seed, roles, examples=examples, timeout=timeout)
 
     @contextlib.contextmanager

@@ -1,6 +1,5 @@
 """Confirms or refutes each claim of a certificate, by running the suite again."""
 
-import random
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.metadata import version
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 from conformance_suite import certificates
 from conformance_suite.certify import Certification, certify
 from conformance_suite.judging import Progress
-from conformance_suite.plan import Options
+from conformance_suite.plan import Options, fresh_seed
 from conformance_suite.shapes import Certificate, CertifiedSubject
 
 
@@ -28,7 +27,7 @@ def rulings(certificate: Any, options: Options, progress: Progress) -> Iterator[
     yield Ruling(f"suite {claims['suite']['version']}, {claims['suite']['digest']}")
     yield from map(_file, certificate["subject"][1:])
     recorded = replace(options, roles=claims["roles"], seed=int(claims["seed"]), examples=int(claims["examples"]))
-    for which, run in (("recorded", recorded), ("fresh", replace(recorded, seed=random.getrandbits(32)))):
+    for which, run in (("recorded", recorded), ("fresh", replace(recorded, seed=fresh_seed()))):
         done = certify(run, progress)
         if which == "recorded" or not done.hello:
             yield _implementation(certificate, done)

@@ -12,9 +12,9 @@ from conformance_suite.errors import BrokenFixture
 from conformance_suite.examiner import Examiner
 from conformance_suite.folders import Scratch
 from conformance_suite.judging import Progress, Tally
-from conformance_suite.plan import Options
+from conformance_suite.plan import Options, profile_of
 from conformance_suite.session import Session
-from conformance_suite.shapes import Profile
+from conformance_suite.shapes import Hello
 
 
 def unwind_on_termination() -> None:
@@ -23,11 +23,11 @@ def unwind_on_termination() -> None:
 
 
 def side_by_side(
-    roles: list[str], options: Options, profile: Profile, progress: Progress
+    roles: list[str], options: Options, hello: Hello, progress: Progress
 ) -> Generator[tuple[str, Tally], None, None]:
     """Each role with its tally, as it ends."""
     waiting = list(roles)
-    with _workers(min(options.jobs, len(roles)), options, profile) as idle:
+    with _workers(min(options.jobs, len(roles)), options, hello) as idle:
         busy: dict[Any, str] = {}
         while waiting or busy:
             while waiting and idle:
@@ -52,14 +52,14 @@ def _receive(pipe: Connection, role: str) -> Any:
 
 
 @contextlib.contextmanager
-def _workers(count: int, options: Options, profile: Profile) -> Iterator[list[Connection]]:
+def _workers(count: int, options: Options, hello: Hello) -> Iterator[list[Connection]]:
     # Not forked, since this process has threads.
     context = multiprocessing.get_context("spawn")
     workers = {}
     try:
         for _ in range(count):
             ours, theirs = context.Pipe()
-            (process := context.Process(target=_work, args=(theirs, options, profile))).start()
+            (process := context.Process(target=_work, args=(theirs, options, hello))).start()
             workers[process] = ours
             theirs.close()
         yield list(workers.values())
@@ -74,15 +74,16 @@ def _workers(count: int, options: Options, profile: Profile) -> Iterator[list[Co
             process.join()
 
 
-def _work(pipe: Connection, options: Options, profile: Profile) -> None:
+def _work(pipe: Connection, options: Options, hello: Hello) -> None:
     unwind_on_termination()
     signal.signal(signal.SIGINT, lambda *_: None)  # The parent hears it too, and ends this.
     with (
         contextlib.suppress(EOFError, ConnectionError),
         Scratch(options.scratch) as scratch,
         Session(options.command, options.timeout, scratch) as session,
-        Examiner(session, options, profile) as examiner,
+        Examiner(session, options, profile_of(hello)) as examiner,
     ):
+        session.hello = hello
         while True:
             role = pipe.recv()
             try:

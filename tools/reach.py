@@ -18,7 +18,7 @@ from conformance_suite.generated.definition import GeneratedTest
 from conformance_suite.generated.documents import on_the_wire
 from conformance_suite.generated.drawing import inputs_of
 from conformance_suite.generated.runner import REFERENCE_TIMEOUT
-from conformance_suite.plan import DEFAULT_EXAMPLES
+from conformance_suite.limits import DEFAULT_EXAMPLES
 from conformance_suite.session import REFERENCE, Session
 from tools.outcomes import REFUSING, WATCHED, Watch
 

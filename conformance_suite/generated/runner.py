@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import random
 import time
 from dataclasses import dataclass, field
@@ -50,7 +51,7 @@ class GeneratedTests(contextlib.ExitStack):
         self._profile, self._seed, self._examples, self._out = profile, seed, examples, out
         self._subject = subject
         # Each of these starts its process when it is first asked something.
-        self._reference = Session(REFERENCE, REFERENCE_TIMEOUT, subject.scratch)
+        self._reference = Session(REFERENCE, REFERENCE_TIMEOUT, subject.scratch, _with_this_kit_first())
         self._fresh = subject.another()
         hash_seed = {"PYTHONHASHSEED": str(seed % 4_000_000_000 + 1)}
         self._elsewhere = subject.another(ELSEWHERE | hash_seed)
@@ -179,6 +180,11 @@ class GeneratedTests(contextlib.ExitStack):
         cases.save(folder, case, found.wanted)
         problem = Problem(found.problem.summary, [*found.problem.details, f"the input is saved in {folder}"])
         return Failure(name, found.requirements, problem, rerun or ["--case", str(folder)])
+
+
+def _with_this_kit_first() -> dict[str, str]:
+    """PYTHONPATH may lead to the implementation's own `veridelta`, which would then be held against itself."""
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(bundle.INSTALLED), os.environ.get("PYTHONPATH")]))}
 
 
 def _only(how: str, problem: Problem) -> Problem:

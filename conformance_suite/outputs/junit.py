@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from conformance_suite.certify import Certification
-from conformance_suite.judging import Problem, driver_fault
+from conformance_suite.judging import GIVEN_UP, Problem, driver_fault
 from conformance_suite.printing import printable
 
 
@@ -16,7 +16,7 @@ def document(done: Certification) -> str:
         for failure in tally.failures:
             _add(_case(suite, failure.case), "skipped" if failure.expected else "failure", failure.problem)
         if tally.given_up:
-            _add(_case(suite, f"the rest of {role}"), "error", Problem("the driver fails on nearly every request"))
+            _add(_case(suite, f"the rest of {role}"), "error", Problem(GIVEN_UP))
     if done.broken:
         _add(_case(SubElement(root, "testsuite", name="driver"), "driver"), "error", driver_fault(done.broken))
     for holder in (root, *root):

@@ -13,7 +13,7 @@ from conformance_suite.generated.catalogue import TESTS
 from conformance_suite.generated.documents import on_the_wire
 from conformance_suite.generated.drawing import inputs_of
 from conformance_suite.judging import judge
-from conformance_suite.plan import DEFAULT_EXAMPLES
+from conformance_suite.limits import DEFAULT_EXAMPLES
 from conformance_suite.testing import _CallingSession
 from tests.faults.mistakes import MISTAKES
 from tools.reach import SEEDS

@@ -24,6 +24,10 @@ def greet(reply):
         hello["profiles"] = ["strict"] * (flaw != "plain")
     if flaw == "claims":
         hello["roles"] = trigger.split()
+    if flaw == "another-in-each-process":
+        hello["version"] = str(os.getpid())
+    if flaw == "greets-once" and reply["id"]:
+        return {"id": reply["id"], "error": {"code": "unknown-operation"}}
     if flaw == "hostile-name":
         hello["name"] = "\x1b]0;owned\x07"
     if flaw == "hostile":

@@ -155,6 +155,22 @@ def test_a_fresh_process_must_give_the_same_bytes(conform):
     assert "after other requests" in done.report["failures"][0]["problem"]
 
 
+@pytest.mark.parametrize(
+    ("flaw", "said"), [("greets-once", "hello was refused"), ("another-in-each-process", "another 'version'")]
+)
+def test_every_hello_must_be_the_first_one(conform, flaw, said):
+    done = conform("--only", "canonical/generated/digest", "--examples", 1, *flawed(flaw))
+    assert done.statuses == {"canonical": "nonconformant"} and said in done.stdout + done.stderr
+
+
+def test_the_implementation_cannot_stand_in_for_the_reference(conform, tmp_path):
+    (tmp_path / "theirs/veridelta").mkdir(parents=True)
+    (tmp_path / "theirs/veridelta/__init__.py").write_text("raise SystemExit('theirs')")
+    driver = ("--", sys.executable, "-I", "-m", "veridelta", "driver")
+    done = conform("--only", "canonical/generated/digest", "--examples", 1, *driver, env={"PYTHONPATH": "theirs"})
+    assert done.statuses == {"canonical": "incomplete"}
+
+
 def test_a_plain_driver_earns_its_badge_unless_it_claims_strict(conform):
     roles = ("--role", "comparator", "--role", "gate")
     plain = conform(*roles, *flawed("plain"))

@@ -36,6 +36,12 @@ def bench(session: nox.Session) -> None:
 
 
 @nox.session
+def sizes(session: nox.Session) -> None:
+    """Run the commands past each limit, and at ten times the usual size. Name parts after `--` to run only those."""
+    run_tool(session, "tools.sizes")
+
+
+@nox.session
 def reach(session: nox.Session) -> None:
     """Count what the generated tests reach. Name roles after `--` to measure only those."""
     run_tool(session, "tools.reach")

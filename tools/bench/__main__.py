@@ -6,6 +6,8 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from tools.bench.measuring import missed
+
 BENCHMARKS = (
     "compare",
     "gate",
@@ -31,13 +33,8 @@ def main(names: list[str]) -> None:
             subprocess.run([sys.executable, "-m", "tools.bench", name]).returncode for name in names or BENCHMARKS
         ]
         sys.exit(any(statuses))
-    missed = False
     with tempfile.TemporaryDirectory() as folder:
-        for figure in import_module(f"tools.bench.{names[0]}").figures(Path(folder)):
-            missed |= figure.ratio > figure.at_most
-            target = f"{'MISSES' if figure.ratio > figure.at_most else 'at most'} {figure.at_most}"
-            print(f"{figure.what}: {figure.ratio:.2f} ({target}; {figure.measured})", flush=True)
-    sys.exit(missed)
+        sys.exit(bool(missed(import_module(f"tools.bench.{names[0]}").figures(Path(folder)))))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,7 @@ VERIDELTA = (sys.executable, "-m", "veridelta")
 class Cost:
     seconds: float
     peak_kib: int = 0
+    processor_seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def of_command(command: Sequence[str], folder: Path, *, status: int = 0, given: 
     child.returncode = os.waitstatus_to_exitcode(wait_status)
     if child.returncode != status:
         raise RuntimeError(f"{command} exited with {child.returncode}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss)
+    return Cost(time.perf_counter() - start, usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
 
 
 def of_call(call: Callable[[], object]) -> Cost:
@@ -53,6 +54,12 @@ def time_figure(what: str, pairs: list[tuple[Cost, Cost]], at_most: float) -> Fi
     return _figure(what, [(ours.seconds, base.seconds) for ours, base in pairs], at_most, "{:.3f} s")
 
 
+def processor_figure(what: str, pairs: list[tuple[Cost, Cost]], at_most: float) -> Figure:
+    return _figure(
+        what, [(ours.processor_seconds, base.processor_seconds) for ours, base in pairs], at_most, "{:.2f} s"
+    )
+
+
 def memory_figure(what: str, pairs: list[tuple[Cost, Cost]], at_most: float) -> Figure:
     return _figure(what, [(ours.peak_kib / 1024, base.peak_kib / 1024) for ours, base in pairs], at_most, "{:.0f} MiB")
 
@@ -60,3 +67,13 @@ def memory_figure(what: str, pairs: list[tuple[Cost, Cost]], at_most: float) -> 
 def _figure(what: str, pairs: list[tuple[float, float]], at_most: float, unit: str) -> Figure:
     ours, baseline = (unit.format(statistics.median(side)) for side in zip(*pairs, strict=True))
     return Figure(what, statistics.median(a / b for a, b in pairs), at_most, f"{ours} against {baseline}")
+
+
+def missed(figures: Iterable[Figure]) -> int:
+    """Print each figure as it comes, and count those that miss their target."""
+    misses = 0
+    for figure in figures:
+        misses += figure.ratio > figure.at_most
+        target = f"{'MISSES' if figure.ratio > figure.at_most else 'at most'} {figure.at_most}"
+        print(f"{figure.what}: {figure.ratio:.2f} ({target}; {figure.measured})", flush=True)
+    return misses

@@ -1,10 +1,12 @@
 """Reading files within a limit, and writing them whole."""
 
 import contextlib
+import io
 import json
 import os
 from collections.abc import Collection
 from pathlib import Path
+from typing import BinaryIO
 
 import orjson
 
@@ -17,14 +19,21 @@ PIECE_BYTES = 2**20
 def read_document(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            # A pipe has no size beforehand, so the read is bounded too.
             if (size := path.stat().st_size) <= limit:
-                data = file.read() if size else file.read(limit + 1)
+                data = file.read() if size else _read_up_to(file, limit + 1)
                 if len(data) <= limit:
                     return data
     except OSError as error:
         raise CannotTell(f"{path}: {error.strerror}") from None
     raise InvalidFile(f"{path}: larger than the limit of {limit // 2**20} MiB (too-large)")
+
+
+def _read_up_to(file: BinaryIO, most: int) -> bytes:
+    """For a pipe, which has no size beforehand. One read would first claim memory for the most that it could give."""
+    data = io.BytesIO()
+    while piece := file.read(min(PIECE_BYTES, most - data.tell())):
+        data.write(piece)
+    return data.getvalue()
 
 
 def holds_any(path: Path, texts: Collection[bytes]) -> bool:

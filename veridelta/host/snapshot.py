@@ -17,6 +17,11 @@ from veridelta.host.git import Repository, git, names_in
 from veridelta.host.scratch import scratch_folder
 
 GITLINK = "160000"
+# Git reads a file past the threshold in pieces, and would then compress it, though nothing is written.
+HASH_INTO_INDEX = (
+    *("-c", "core.bigFileThreshold=16m", "-c", "pack.compression=0"),
+    *("update-index", "-z", "--add", "--remove", "--replace", "--info-only", "--stdin"),
+)
 CONFIG = f"""\
 [core]
 repositoryformatversion = 1
@@ -54,7 +59,7 @@ def take_snapshot(repository: Repository) -> Snapshot:
                 run("update-index", "-z", "--force-remove", "--stdin", given=gone)
         listed = run("ls-files", "-z", "--cached", "--others", "--exclude-standard").split(b"\0")[:-1]
         paths = b"".join(path.rstrip(b"/") + b"\0" for path in listed if _can_be_added(repository.root, path))
-        run("update-index", "-z", "--add", "--remove", "--replace", "--info-only", "--stdin", given=paths)
+        run(*HASH_INTO_INDEX, given=paths)
         files = entries_in(run("ls-files", "-z", "--stage"))
         ignores_bytecode = bool(run("check-ignore", "--no-index", "__pycache__/any.pyc", ok=128))
     return Snapshot(head, tree_id(files, repository), files, committed, ignores_bytecode)

@@ -16,7 +16,7 @@ from veridelta.host.files import holds_any, read_document
 from veridelta.host.git import STATE_FOLDER, Repository, git, names_in
 from veridelta.host.limits import MAX_SOURCE_BYTES
 from veridelta.host.scratch import scratch_folder
-from veridelta.host.snapshot import GITLINK, Entry, entries_in, standing_for, tree_id
+from veridelta.host.snapshot import GITLINK, HASH_INTO_INDEX, Entry, entries_in, standing_for, tree_id
 from veridelta.host.sources import BY_PRODUCT
 
 Files = Mapping[str, Entry]
@@ -152,8 +152,7 @@ def _hashed(repository: Repository, staged: bytes, paths: set[str], sparse: set[
     with _own_index(repository) as (run, _):
         # The staged entries give the modes that a file system cannot show. They come without times, so all is hashed.
         run("update-index", "-z", "--index-info", given=staged)
-        listed = _rows(sorted(there))
-        run("update-index", "-z", "--add", "--remove", "--replace", "--info-only", "--stdin", given=listed)
+        run(*HASH_INTO_INDEX, given=_rows(sorted(there)))
         entries = entries_in(run("ls-files", "-z", "--stage"))
     return {path: entry for path, entry in entries.items() if path in there or path in sparse}
 

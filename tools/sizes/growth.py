@@ -1,0 +1,116 @@
+"""Each job at a usual size and at ten times that. A status other than 0, which for the gate is `verified`, ends it."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
+from pathlib import Path
+
+from tools.bench.measuring import VERIDELTA, Cost, Figure, memory_figure, of_command, processor_figure
+from tools.bench.run import PYTEST, WITH_BYTECODE
+from tools.sizes.projects import GATE, contract, repository, write, zeros
+
+# What has to see each thing may take ten times as long, and a tenth more for the noise.
+LINEAR, CONSTANT = 11, 1.1
+TESTS_OF_A_FILE = 100
+EVENTS_BETWEEN_GATES = 30
+MODULE = '"""Part {0}."""\n\nimport math\n' + "\n\ndef area(radius):\n    return math.pi * radius**2 + {0}\n" * 20
+SUITE = {"test_part.py": "from parts.p0.part_0 import area\n\n\ndef test_area():\n    assert area(0) == 0\n"}
+LINE = "compiling one of many parts, in a line of a usual length"
+
+Job = Callable[[Path, int], Cost]
+"""Takes a new folder and a size."""
+
+
+def _tenfold(what: str, job: Job, folder: Path, usual: int, *, time: float, memory: float) -> Iterator[Figure]:
+    pairs = [(job(folder / f"{job.__name__}-large", 10 * usual), job(folder / f"{job.__name__}-usual", usual))]
+    yield processor_figure(f"{what}, {10 * usual:,} / {usual:,}: processor time", pairs, time)
+    yield memory_figure(f"{what}, {10 * usual:,} / {usual:,}: peak memory", pairs, memory)
+
+
+def _veridelta(folder: Path, *words: str) -> Cost:
+    return of_command([*WITH_BYTECODE, "sh", "-c", 'exec "$@" 2>../said', "sh", *VERIDELTA, *words], folder)
+
+
+def tests(folder: Path) -> Iterator[Figure]:
+    def run(project: Path, count: int) -> Cost:
+        """The report is ready-made, so that the cost is ours alone. The second run has one to compare with."""
+        repository(project, {".gitignore": "*.xml\n"})
+        with (project / "made.xml").open("w") as report:
+            report.write("<testsuite>")
+            report.writelines(f'<testcase classname="part{n // 50}" name="case {n}"/>' for n in range(count))
+            report.write("</testsuite>")
+        words = ("run", "--junit", "report.xml", "--", "cp", "made.xml", "report.xml")
+        _veridelta(project, *words)
+        write(project, {"notes.txt": "newer\n"})
+        return _veridelta(project, *words)
+
+    def gate(project: Path, count: int) -> Cost:
+        body = "".join(f"def test_{n}():\n    assert {n} + 1 > {n}\n" for n in range(TESTS_OF_A_FILE))
+        repository(project, {f"test_{n}.py": body for n in range(count // TESTS_OF_A_FILE)})
+        return _veridelta(project, *GATE, "--", *PYTEST)
+
+    yield from _tenfold("tests under `run`", run, folder, 10_000, time=LINEAR, memory=10)
+    yield from _tenfold("tests under `gate`, with pytest", gate, folder, 300, time=LINEAR, memory=3)
+
+
+def files(folder: Path) -> Iterator[Figure]:
+    def changed(project: Path, count: int, among: int = 1000) -> Cost:
+        modules = {f"parts/p{n // 50}/part_{n}.py": MODULE.format(n) for n in range(among)}
+        repository(project, modules | SUITE)
+        write(project, {path: text.replace("radius", "size") for path, text in islice(modules.items(), count)})
+        return _veridelta(project, *GATE, "--", *PYTEST)
+
+    def held(project: Path, count: int) -> Cost:
+        return changed(project, 1, among=count)
+
+    def large(project: Path, size: int) -> Cost:
+        zeros(repository(project, contract("true")) / "film.bin", size)
+        return _veridelta(project, *GATE)
+
+    yield from _tenfold("changed files under `gate`", changed, folder, 100, time=3, memory=2)
+    yield from _tenfold("files in the repository under `gate`", held, folder, 1000, time=LINEAR, memory=5)
+    yield from _tenfold("bytes of a changed file under `gate`", large, folder, 10**8, time=LINEAR, memory=CONSTANT)
+
+
+def ledger(folder: Path) -> Iterator[Figure]:
+    def gate(project: Path, entries: int) -> Cost:
+        _veridelta(repository(project, contract("true")), *GATE)
+        # A child's peak memory starts at its parent's, so this process has to stay small.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(_lengthen, project / ".veridelta/ledger/entries.jsonl", entries).result()
+        return _veridelta(project, *GATE)
+
+    def status(project: Path, _: int) -> Cost:
+        return _veridelta(project.with_name(project.name.replace("status", "gate")), "status")
+
+    yield from _tenfold("ledger entries under `gate`", gate, folder, 10_000, time=LINEAR, memory=6)
+    yield from _tenfold("ledger entries under `status`", status, folder, 10_000, time=LINEAR, memory=6)
+
+
+def _lengthen(file: Path, entries: int) -> None:
+    """The gate's own records over and over, with an agent's tool events in between."""
+    from conformance_suite.samples import deliveries, evidence
+
+    own = [json.loads(line)["record"] for line in file.read_bytes().splitlines()]
+    call = {"correlation_id": "call-1", "name": "Bash", "text": "python -m pytest"}
+    events = [deliveries.observed("tool_invocation_requested", call, run_id="earlier-run")] * EVENTS_BETWEEN_GATES
+    file.write_text(evidence.lines(evidence.chain(islice(cycle([*own, *events]), entries))))
+
+
+def output(folder: Path) -> Iterator[Figure]:
+    def gate(project: Path, size: int) -> Cost:
+        return _veridelta(repository(project, contract(f"yes {LINE} | head -c {size}")), *GATE)
+
+    def run(project: Path, size: int) -> Cost:
+        """pytest is named after the flood, so that the run is recorded."""
+        script = f'yes {LINE} | head -c {size}; exec "$0" -m pytest -q'
+        repository(project, {"test_one.py": "def test_one():\n    pass\n"})
+        return _veridelta(project, "run", "--", "sh", "-c", script, sys.executable)
+
+    yield from _tenfold("bytes that a check prints under `gate`", gate, folder, 10**8, time=3, memory=CONSTANT)
+    yield from _tenfold("bytes that a command prints under `run`", run, folder, 10**8, time=LINEAR, memory=CONSTANT)
+
+
+PARTS = {part.__name__: part for part in (tests, files, ledger, output)}

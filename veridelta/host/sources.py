@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from veridelta.core.canonical import digest
+from veridelta.host.files import read_document
 from veridelta.host.snapshot import Snapshot
 
 BY_PRODUCT = re.compile(
@@ -120,5 +121,6 @@ class Finder:
         return []
 
     def _module_name(self, go_mod: str) -> str:
-        found = re.search(r'^module\s+"?([^\s"]+)', (self._root / go_mod).read_text("utf-8", "replace"), re.MULTILINE)
+        text = read_document(self._root / go_mod).decode("utf-8-sig", "replace")
+        found = re.search(r'^module\s+"?([^\s"]+)', text, re.MULTILINE)
         return found[1] if found else ""

@@ -12,6 +12,7 @@ from typing import Any
 
 from veridelta.delta.shapes import TestResult
 from veridelta.host.errors import CannotTell
+from veridelta.host.files import read_document
 from veridelta.host.runners import Heard
 from veridelta.host.sources import in_tree
 
@@ -25,7 +26,7 @@ def tests_done(folder: Path) -> int:
 
 def hear_runners(folder: Path, root: Path) -> list[Heard]:
     relative = cache(lambda path: in_tree(path, root))
-    sessions = [_session(path.read_bytes(), relative) for path in sorted((folder / "events").iterdir())]
+    sessions = [_session(read_document(path), relative) for path in sorted((folder / "events").iterdir())]
     worst: dict[str, TestResult] = {}
     for result in (result for session in sessions for result in session.results):
         known = worst.setdefault(result["test_id"], result)

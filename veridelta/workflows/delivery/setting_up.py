@@ -6,7 +6,7 @@ from pathlib import Path
 from veridelta.delivery.settings import CONTRACT_FILE
 from veridelta.delivery.shapes import Check
 from veridelta.host.errors import CannotTell
-from veridelta.host.files import laid_out, write_atomically
+from veridelta.host.files import laid_out, read_document, write_atomically
 from veridelta.host.trees import Worktree
 from veridelta.inspection.manifests import member, package_of
 from veridelta.inspection.names import is_test_file
@@ -36,7 +36,7 @@ def write_first_contract(workspace: Workspace, words: list[str]) -> Check | None
 def _guessed_suite(tree: Worktree) -> Check | None:
     suffixes = {Path(path).suffix for path in tree.files if is_test_file(path)}
     manifest = tree.root / "package.json"
-    script = str(member(package_of(manifest.read_bytes()), "scripts", "test") or "") if manifest.is_file() else ""
+    script = str(member(package_of(read_document(manifest)), "scripts", "test") or "") if manifest.is_file() else ""
     if ".py" in suffixes:
         own = (f"{name}/bin/python" for name in (".venv", "venv") if (tree.root / name / "bin/python").exists())
         python = next(own, "python" if shutil.which("python") else "python3")

@@ -55,6 +55,13 @@ def laid_out(value: object) -> bytes:
         return json.dumps(value, indent=2).encode() + b"\n"
 
 
+def make_ignored(folder: Path) -> None:
+    """Make the folder, if need be, and have git ignore it."""
+    if not (folder / ".gitignore").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / ".gitignore", b"*\n")
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """A reader, or the next start after a crash, finds the old content or the new."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")

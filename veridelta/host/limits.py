@@ -12,6 +12,9 @@ MAX_RAW_OUTPUT_BYTES = 2**20
 MAX_CHECK_OUTPUT_BYTES = 64 * 2**20
 MAX_STORED_RUNS = 200
 MAX_STORE_BYTES = 2**30
+MAX_KEPT_OUTPUTS = 500
+MAX_KEPT_REPORTS = 100
+MAX_KEPT_BASES = 20
 
 # The gate reads no larger file as source, and links to an ignored folder that is larger, in place of copying it.
 MAX_SOURCE_BYTES = 8 * 2**20

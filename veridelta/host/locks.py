@@ -16,17 +16,25 @@ POLL_SECONDS = 0.01
 
 
 @contextlib.contextmanager
-def exclusive(folder: Path) -> Iterator[None]:
-    """Hold the kernel's lock on a folder, which ends with the process however that ends."""
+def held(folder: Path) -> Iterator[None]:
+    """Hold the kernel's lock on a folder, which ends with the process however that ends. Raises `BlockingIOError`."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:
-        for _ in _attempts(folder):
-            with contextlib.suppress(BlockingIOError):
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield
     finally:
         os.close(descriptor)
+
+
+@contextlib.contextmanager
+def exclusive(folder: Path) -> Iterator[None]:
+    """As `held`, but it waits its turn."""
+    with contextlib.ExitStack() as stack:
+        for _ in _attempts(folder):
+            with contextlib.suppress(BlockingIOError):
+                stack.enter_context(held(folder))
+                break
+        yield
 
 
 @contextlib.contextmanager

@@ -7,10 +7,15 @@ from typing import Any
 from veridelta.core.canonical import canonical_bytes
 from veridelta.core.reading import read_json
 from veridelta.core.refusal import Refusal
-from veridelta.host.files import write_atomically
+from veridelta.host.files import make_ignored, write_atomically
 from veridelta.host.git import STATE_FOLDER
+from veridelta.host.limits import MAX_KEPT_BASES, MAX_KEPT_OUTPUTS, MAX_KEPT_REPORTS
 
-MOST_KEPT = {"outputs": 500, "reports": 100, "bases": 20, "results": 500, "sessions": 100, "lifecycles": 100}
+MOST_KEPT = {
+    **dict.fromkeys(("outputs", "results"), MAX_KEPT_OUTPUTS),
+    **dict.fromkeys(("reports", "sessions", "lifecycles"), MAX_KEPT_REPORTS),
+    "bases": MAX_KEPT_BASES,
+}
 
 
 class State:
@@ -18,9 +23,7 @@ class State:
         self.root = worktree / STATE_FOLDER
 
     def folder(self, name: str) -> Path:
-        if not (self.root / ".gitignore").exists():
-            self.root.mkdir(exist_ok=True)
-            write_atomically(self.root / ".gitignore", b"*\n")
+        make_ignored(self.root)
         (self.root / name).mkdir(exist_ok=True)
         return self.root / name
 

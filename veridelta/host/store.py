@@ -7,7 +7,7 @@ from pathlib import Path
 from veridelta.delta import index
 from veridelta.delta.records import Damaged, Run, verified
 from veridelta.host.errors import CannotTell, InvalidFile
-from veridelta.host.files import read_document, write_atomically
+from veridelta.host.files import make_ignored, read_document, write_atomically
 from veridelta.host.git import STATE_FOLDER
 from veridelta.host.limits import MAX_STORE_BYTES, MAX_STORED_RUNS
 
@@ -61,11 +61,10 @@ class Store(Mapping[str, bytes | None]):
         """Store the record `text`, which was read as `run`. True if its file was written."""
         from veridelta.host.locks import store_lock  # Reading needs no locks, and so works on any system.
 
-        self.path(run.id).parent.mkdir(parents=True, exist_ok=True)
+        make_ignored(self.folder)
+        self.path(run.id).parent.mkdir(exist_ok=True)
         with store_lock(self.folder):
             self._load()
-            if not (self.folder / ".gitignore").exists():
-                write_atomically(self.folder / ".gitignore", b"*\n")
             if is_new := isinstance(self.open(run.id), Damaged):
                 write_atomically(self.path(run.id), text)
             self._keep_only(index.after_put(self._ids, run.id, keep or self._capacity(), strict=strict), run.id)

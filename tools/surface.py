@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 import veridelta
-from conformance_suite import browsing, bundle, testing
+from conformance_suite import bundle, plan, testing
 from conformance_suite.cli import main as conform
 from tools import ROOT
 from veridelta.cli.commands import veridelta as command
@@ -29,7 +29,7 @@ def lines() -> set[str]:
         *(f"mcp {name} {argument}".strip() for name, offer in offers().items() for argument in ("", *offer.arguments)),
         *(f"operation {op}" for role in bundle.roles() for op in bundle.operations(role)),
         *(f"requirement {name}" for name in bundle.requirements()),
-        *(f"case {name}" for name in browsing.listed([], [])),
+        *(f"case {name}" for name in plan.listed()),
     }
 
 

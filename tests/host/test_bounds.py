@@ -34,7 +34,8 @@ def test_output_is_shortened_between_lines(output):
 def test_a_text_is_found_across_the_pieces_of_a_file(tmp_path, monkeypatch, start):
     monkeypatch.setattr(files, "PIECE_BYTES", 4)
     (file := tmp_path / "file").write_bytes(b"." * start + b"<<<<<<< ...")
-    assert files.holds_any(file, [b"no", b"<<<<<<< "]) and not files.holds_any(file, [b"<<<<<<<<"])
+    assert files.holds_any(files.pieces_of(file), [b"no", b"<<<<<<< "])
+    assert not files.holds_any(files.pieces_of(file), [b"<<<<<<<<"])
 
 
 def test_a_reply_that_is_far_too_long_is_not_laid_out():

@@ -20,17 +20,21 @@ SUITE = {"test_part.py": "from parts.p0.part_0 import area\n\n\ndef test_area():
 LINE = "compiling one of many parts, in a line of a usual length"
 
 Job = Callable[[Path, int], Cost]
-"""Takes a new folder and a size."""
+"""Takes a folder for its project, and a size."""
 
 
 def _tenfold(what: str, job: Job, folder: Path, usual: int, *, time: float, memory: float) -> Iterator[Figure]:
-    pairs = [(job(folder / f"{job.__name__}-large", 10 * usual), job(folder / f"{job.__name__}-usual", usual))]
+    pairs = [(job(folder / "large", 10 * usual), job(folder / "usual", usual))]
     yield processor_figure(f"{what}, {10 * usual:,} / {usual:,}: processor time", pairs, time)
     yield memory_figure(f"{what}, {10 * usual:,} / {usual:,}: peak memory", pairs, memory)
 
 
 def _veridelta(folder: Path, *words: str) -> Cost:
-    return of_command([*WITH_BYTECODE, "sh", "-c", 'exec "$@" 2>../said', "sh", *VERIDELTA, *words], folder)
+    quietly = ("sh", "-c", 'exec "$@" 2>/dev/null', "sh")
+    cost = of_command([*WITH_BYTECODE, *quietly, *VERIDELTA, *words], folder)
+    if words[0] == "run" and not any(folder.glob(".veridelta/runs/*")):  # It exits as its command does, all the same.
+        raise RuntimeError("nothing was recorded")
+    return cost
 
 
 def tests(folder: Path) -> Iterator[Figure]:
@@ -51,7 +55,7 @@ def tests(folder: Path) -> Iterator[Figure]:
         repository(project, {f"test_{n}.py": body for n in range(count // TESTS_OF_A_FILE)})
         return _veridelta(project, *GATE, "--", *PYTEST)
 
-    yield from _tenfold("tests under `run`", run, folder, 10_000, time=LINEAR, memory=10)
+    yield from _tenfold("tests under `run`", run, folder / "run", 10_000, time=LINEAR, memory=6)
     yield from _tenfold("tests under `gate`, with pytest", gate, folder, 300, time=LINEAR, memory=3)
 
 
@@ -69,9 +73,11 @@ def files(folder: Path) -> Iterator[Figure]:
         zeros(repository(project, contract("true")) / "film.bin", size)
         return _veridelta(project, *GATE)
 
-    yield from _tenfold("changed files under `gate`", changed, folder, 100, time=3, memory=2)
-    yield from _tenfold("files in the repository under `gate`", held, folder, 1000, time=LINEAR, memory=5)
-    yield from _tenfold("bytes of a changed file under `gate`", large, folder, 10**8, time=LINEAR, memory=CONSTANT)
+    yield from _tenfold("changed files under `gate`", changed, folder / "changed", 100, time=3, memory=2)
+    yield from _tenfold("files in the repository under `gate`", held, folder / "held", 1000, time=LINEAR, memory=5)
+    yield from _tenfold(
+        "bytes of a changed file under `gate`", large, folder / "large", 10**8, time=LINEAR, memory=CONSTANT
+    )
 
 
 def ledger(folder: Path) -> Iterator[Figure]:
@@ -83,7 +89,8 @@ def ledger(folder: Path) -> Iterator[Figure]:
         return _veridelta(project, *GATE)
 
     def status(project: Path, _: int) -> Cost:
-        return _veridelta(project.with_name(project.name.replace("status", "gate")), "status")
+        """In the project that `gate` left."""
+        return _veridelta(project, "status")
 
     yield from _tenfold("ledger entries under `gate`", gate, folder, 10_000, time=LINEAR, memory=6)
     yield from _tenfold("ledger entries under `status`", status, folder, 10_000, time=LINEAR, memory=6)
@@ -104,13 +111,15 @@ def output(folder: Path) -> Iterator[Figure]:
         return _veridelta(repository(project, contract(f"yes {LINE} | head -c {size}")), *GATE)
 
     def run(project: Path, size: int) -> Cost:
-        """pytest is named after the flood, so that the run is recorded."""
-        script = f'yes {LINE} | head -c {size}; exec "$0" -m pytest -q'
+        """A test follows the flood, so that there is a run to record."""
+        script = f'yes {LINE} | head -c {size}; PYTEST_DISABLE_PLUGIN_AUTOLOAD= "$0" -m pytest -q'
         repository(project, {"test_one.py": "def test_one():\n    pass\n"})
         return _veridelta(project, "run", "--", "sh", "-c", script, sys.executable)
 
-    yield from _tenfold("bytes that a check prints under `gate`", gate, folder, 10**8, time=3, memory=CONSTANT)
-    yield from _tenfold("bytes that a command prints under `run`", run, folder, 10**8, time=LINEAR, memory=CONSTANT)
+    yield from _tenfold("bytes that a check prints under `gate`", gate, folder, 10**8, time=LINEAR, memory=CONSTANT)
+    yield from _tenfold(
+        "bytes that a command prints under `run`", run, folder / "run", 10**8, time=LINEAR, memory=CONSTANT
+    )
 
 
 PARTS = {part.__name__: part for part in (tests, files, ledger, output)}

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from veridelta.host.git import git
+from veridelta.host.git import git, names_in
 from veridelta.host.scratch import scratch_folder
 
 ATTRIBUTES = ".gitattributes"
@@ -26,6 +26,6 @@ def _conversions(
 ) -> set[tuple[str, str, str]]:
     given = b"".join(os.fsencode(path) + b"\0" for path in paths)
     listing = git(root, "check-attr", "-z", "--stdin", *options, *CONVERTING, given=given, environment=index)
-    words = os.fsdecode(listing).split("\0")[:-1]
+    words = names_in(listing)
     rows = zip(words[::3], words[1::3], words[2::3], strict=True)
     return {(path, name, value) for path, name, value in rows if value not in AS_STORED}

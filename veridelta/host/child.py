@@ -46,6 +46,9 @@ class _Spool:
         rest = os.pread(self._rest.fileno(), len(on_disk), on_disk.start) if on_disk else b""
         return bytes(self._start[start:end]) + rest
 
+    def pieces(self, start: int, end: int) -> Iterator[bytes]:
+        return (self.read(at, min(at + CHUNK_BYTES, end)) for at in range(start, end, CHUNK_BYTES))
+
 
 class HeldOutput:
     """Both streams, and the order in which they arrived."""
@@ -69,12 +72,15 @@ class HeldOutput:
             return
         self.released, written = True, {STDOUT: 0, STDERR: 0}
         for stream, end in self._turns:
-            for start in range(written[stream], end, CHUNK_BYTES):
-                _write_all(stream, self._spools[stream].read(start, min(start + CHUNK_BYTES, end)))
+            for piece in self._spools[stream].pieces(written[stream], end):
+                _write_all(stream, piece)
             written[stream] = end
 
     def size(self, stream: int) -> int:
         return self._spools[stream].size
+
+    def pieces(self, stream: int) -> Iterator[bytes]:
+        return self._spools[stream].pieces(0, self.size(stream))
 
     def whole(self, stream: int) -> bytes:
         return self._spools[stream].read(0, self.size(stream))

@@ -4,7 +4,7 @@ import contextlib
 import io
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -36,14 +36,19 @@ def _read_up_to(file: BinaryIO, most: int) -> bytes:
     return data.getvalue()
 
 
-def holds_any(path: Path, texts: Collection[bytes]) -> bool:
-    """It takes the same memory whatever the file's size."""
-    overlap, window = max(map(len, texts), default=1), b""
+def pieces_of(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         while piece := file.read(PIECE_BYTES):
-            window = window[-overlap:] + piece
-            if any(text in window for text in texts):
-                return True
+            yield piece
+
+
+def holds_any(pieces: Iterable[bytes], texts: Collection[bytes]) -> bool:
+    """Whether one of `texts` occurs, perhaps across pieces. It takes the same memory however many there are."""
+    overlap, window = max(map(len, texts), default=1), b""
+    for piece in pieces:
+        window = window[-overlap:] + piece
+        if any(text in window for text in texts):
+            return True
     return False
 
 

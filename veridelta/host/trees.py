@@ -12,7 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from veridelta.host.files import holds_any, read_document
+from veridelta.host.files import holds_any, pieces_of, read_document
 from veridelta.host.git import STATE_FOLDER, Repository, git, names_in
 from veridelta.host.limits import MAX_SOURCE_BYTES
 from veridelta.host.scratch import scratch_folder
@@ -86,12 +86,8 @@ class Worktree:
 
     def holding_any(self, files: Files, texts: Collection[bytes]) -> set[str]:
         """The files in which one of `texts` occurs. They may be of any size."""
-
-        def holds(file: Path) -> bool:
-            return any(text in _content(file) for text in texts) if file.is_symlink() else holds_any(file, texts)
-
         with self.places(files) as places:
-            return {path for path, file in places.items() if holds(file)}
+            return {path for path, file in places.items() if holds_any(_pieces(file), texts)}
 
     def _add(self, repository: Repository, prefix: str) -> str:
         """Take in the files of one repository and of its submodules, and give the id of their tree."""
@@ -127,6 +123,10 @@ def differences(before: Files, after: Files) -> set[str]:
 
 def _content(file: Path) -> bytes:
     return os.fsencode(file.readlink()) if file.is_symlink() else read_document(file)
+
+
+def _pieces(file: Path) -> Iterable[bytes]:
+    return [_content(file)] if file.is_symlink() else pieces_of(file)
 
 
 def _left_out_of_the_checkout(repository: Repository) -> set[str]:

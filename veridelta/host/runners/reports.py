@@ -10,7 +10,7 @@ from veridelta.delta.adapters import read_output
 from veridelta.delta.shapes import Reading
 from veridelta.host.child import STDOUT, HeldOutput
 from veridelta.host.errors import CannotTell, InvalidFile
-from veridelta.host.files import read_document
+from veridelta.host.files import holds_any, read_document
 from veridelta.host.runners import CAPABILITIES, Heard
 
 # These formats list only what ran, and mix a failure's values with its formatting.
@@ -55,10 +55,10 @@ class JunitReports:
 
 
 def hear_go(output: HeldOutput) -> Heard | None:
-    if output.size(STDOUT) > MAX_RUNNER_OUTPUT_BYTES or b'"Action":' not in (printed := output.whole(STDOUT)):
+    if output.size(STDOUT) > MAX_RUNNER_OUTPUT_BYTES or not holds_any(output.pieces(STDOUT), [b'"Action":']):
         return None
     try:
-        reading = read_output(printed)
+        reading = read_output(printed := output.whole(STDOUT))
     except Refusal:
         return None
     # Other programs print JSON with an Action too.

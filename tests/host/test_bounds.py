@@ -1,11 +1,16 @@
 """What is read or held in pieces is still whole."""
 
+import base64
+import json
+
 import pytest
 
+from conformance_suite import bundle, cases
 from conformance_suite.answers import Fault, Output, read_reply
 from conformance_suite.judging import judge
 from veridelta.host import child, files
 from veridelta.host.child import STDERR, STDOUT, HeldOutput
+from veridelta.host.runners.reports import read_printed
 
 
 @pytest.fixture
@@ -36,6 +41,17 @@ def test_a_text_is_found_across_the_pieces_of_a_file(tmp_path, monkeypatch, star
     (file := tmp_path / "file").write_bytes(b"." * start + b"<<<<<<< ...")
     assert files.holds_any(files.pieces_of(file), [b"no", b"<<<<<<< "])
     assert not files.holds_any(files.pieces_of(file), [b"<<<<<<<<"])
+
+
+def test_no_golden_that_names_or_counts_tests_is_passed_over():
+    goldens = (cases.load(bundle.FIXTURES / name, name) for name in cases.names("adapter"))
+    readings = ((each, json.loads(each.expected().text)) for each in goldens if "refusal" not in each.case)
+    telling = [(golden, reading) for golden, reading in readings if reading["failing"] or "counts" in reading]
+    assert len(telling) > 30
+    for golden, reading in telling:
+        text, held = golden.question("strict").input["output"], HeldOutput()
+        held.add(STDOUT, text.encode() if isinstance(text, str) else base64.b64decode(text["base64"]))
+        assert read_printed(held)["failing"] == reading["failing"], golden.name
 
 
 def test_a_reply_that_is_far_too_long_is_not_laid_out():

@@ -17,7 +17,6 @@ TESTS_OF_A_FILE = 100
 EVENTS_BETWEEN_GATES = 30
 MODULE = '"""Part {0}."""\n\nimport math\n' + "\n\ndef area(radius):\n    return math.pi * radius**2 + {0}\n" * 20
 SUITE = {"test_part.py": "from parts.p0.part_0 import area\n\n\ndef test_area():\n    assert area(0) == 0\n"}
-LINE = "compiling one of many parts, in a line of a usual length"
 
 Job = Callable[[Path, int], Cost]
 """Takes a folder for its project, and a size."""
@@ -108,11 +107,11 @@ def _lengthen(file: Path, entries: int) -> None:
 
 def output(folder: Path) -> Iterator[Figure]:
     def gate(project: Path, size: int) -> Cost:
-        return _veridelta(repository(project, contract(f"yes {LINE} | head -c {size}")), *GATE)
+        return _veridelta(repository(project, contract(f"yes | head -c {size}")), *GATE)
 
     def run(project: Path, size: int) -> Cost:
         """A test follows the flood, so that there is a run to record."""
-        script = f'yes {LINE} | head -c {size}; PYTEST_DISABLE_PLUGIN_AUTOLOAD= "$0" -m pytest -q'
+        script = f'yes | head -c {size}; PYTEST_DISABLE_PLUGIN_AUTOLOAD= "$0" -m pytest -q'
         repository(project, {"test_one.py": "def test_one():\n    pass\n"})
         return _veridelta(project, "run", "--", "sh", "-c", script, sys.executable)
 

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from veridelta.core.limits import MAX_RUNNER_OUTPUT_BYTES
 from veridelta.core.refusal import Refusal
 from veridelta.delta.adapters import read_output
 from veridelta.delta.shapes import Reading
-from veridelta.host.child import STDOUT, HeldOutput
+from veridelta.host.child import STDERR, STDOUT, HeldOutput
 from veridelta.host.errors import CannotTell, InvalidFile
 from veridelta.host.files import holds_any, read_document
 from veridelta.host.runners import CAPABILITIES, Heard
 
 # These formats list only what ran, and mix a failure's values with its formatting.
 LACKS = frozenset(CAPABILITIES) - {"verdicts"}
+# Output that names a failing test, or counts tests, holds one of these. Looking for them is far cheaper than reading.
+GO_SIGN = b'"Action"'
+SIGNS = (GO_SIGN, b"<test", "<test".encode("utf-16-le"), b"TAP version", b"# tests ", "ℹ".encode(), "✖".encode())
 
 
 def read_file(path: Path) -> Reading:
@@ -54,8 +58,18 @@ class JunitReports:
         return heard
 
 
+def read_printed(output: HeldOutput) -> Reading | None:
+    """`None` for most commands, which are no test runner."""
+    if not holds_any(chain(output.pieces(STDOUT), output.pieces(STDERR)), SIGNS):
+        return None
+    try:
+        return read_output(output.whole(STDOUT) + output.whole(STDERR))
+    except Refusal:
+        return None
+
+
 def hear_go(output: HeldOutput) -> Heard | None:
-    if output.size(STDOUT) > MAX_RUNNER_OUTPUT_BYTES or not holds_any(output.pieces(STDOUT), [b'"Action":']):
+    if output.size(STDOUT) > MAX_RUNNER_OUTPUT_BYTES or not holds_any(output.pieces(STDOUT), [GO_SIGN]):
         return None
     try:
         reading = read_output(printed := output.whole(STDOUT))

@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from veridelta.core.canonical import digest
-from veridelta.core.refusal import Refusal
 from veridelta.delivery.criteria import is_within
 from veridelta.delivery.evidence import conclude, result_of
 from veridelta.delivery.patterns import matches_any
 from veridelta.delivery.settings import CONTRACT_FILE, settings_of, time_limit
 from veridelta.delivery.shapes import Check, CheckRun
-from veridelta.delta.adapters import read_output
 from veridelta.host import environment, line_search
 from veridelta.host.bounded import CheckOutput
-from veridelta.host.child import STDERR, STDOUT
+from veridelta.host.child import STDOUT
+from veridelta.host.runners.reports import read_printed
 from veridelta.workflows.delivery import running
 from veridelta.workflows.delivery.attempt import Attempt
 from veridelta.workflows.delivery.running import Obstacle
@@ -64,15 +63,12 @@ def run_command(attempt: Attempt, check: Check) -> Members:
 def _once(attempt: Attempt, check: Check, cwd: Path, seconds: float) -> Ran:
     ended = running.start(check["argv"], cwd, attempt.variables(check), seconds, output := CheckOutput())
     run = running.check_run(check["argv"], ended, running.text_of(output))
-    try:
-        reading = read_output(output.whole(STDOUT) + output.whole(STDERR))
+    if reading := read_printed(output):
         run["failing"] = reading["failing"]
         if "counts" in reading:
             run["counts"] = reading["counts"]
         if "failing_total" in reading:
             run["failing_total"] = reading["failing_total"]
-    except Refusal:
-        pass  # Most commands are no test runner, and their exit status is all that they say.
     return Ran(run, _last_number(output) if check["type"] == "metric" else None)
 
 

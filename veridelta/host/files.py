@@ -1,27 +1,55 @@
 """Reading files within a limit, and writing them whole."""
 
 import contextlib
+import io
 import json
 import os
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import orjson
 
 from veridelta.core.limits import MAX_DOCUMENT_BYTES
 from veridelta.host.errors import CannotTell, InvalidFile
 
+PIECE_BYTES = 2**20
+
 
 def read_document(path: Path, limit: int = MAX_DOCUMENT_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            # A pipe has no size beforehand, so the read is bounded too.
             if (size := path.stat().st_size) <= limit:
-                data = file.read() if size else file.read(limit + 1)
+                data = file.read() if size else _read_up_to(file, limit + 1)
                 if len(data) <= limit:
                     return data
     except OSError as error:
         raise CannotTell(f"{path}: {error.strerror}") from None
     raise InvalidFile(f"{path}: larger than the limit of {limit // 2**20} MiB (too-large)")
+
+
+def _read_up_to(file: BinaryIO, most: int) -> bytes:
+    """For a pipe, which has no size beforehand. One read would first claim memory for the most that it could give."""
+    data = io.BytesIO()
+    while piece := file.read(min(PIECE_BYTES, most - data.tell())):
+        data.write(piece)
+    return data.getvalue()
+
+
+def pieces_of(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while piece := file.read(PIECE_BYTES):
+            yield piece
+
+
+def holds_any(pieces: Iterable[bytes], texts: Collection[bytes]) -> bool:
+    """Whether one of `texts` occurs, perhaps across pieces. It takes the same memory however many there are."""
+    overlap, window = max(map(len, texts), default=1), b""
+    for piece in pieces:
+        window = window[-overlap:] + piece
+        if any(text in window for text in texts):
+            return True
+    return False
 
 
 def laid_out(value: object) -> bytes:
@@ -30,6 +58,13 @@ def laid_out(value: object) -> bytes:
         return orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
     except orjson.JSONEncodeError:  # A lone surrogate.
         return json.dumps(value, indent=2).encode() + b"\n"
+
+
+def make_ignored(folder: Path) -> None:
+    """Make the folder, if need be, and have git ignore it."""
+    if not (folder / ".gitignore").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / ".gitignore", b"*\n")
 
 
 def write_atomically(path: Path, data: bytes) -> None:

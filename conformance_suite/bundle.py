@@ -21,7 +21,7 @@ HOME = _IN_WHEEL if _IN_WHEEL.is_dir() else INSTALLED
 FIXTURES = HOME / "fixtures"
 PROTOCOL = "driver-protocol"
 PARTS = ("spec", "schemas", "fixtures")
-VERSION = "1.0.0"
+VERSION = "2.0.0"
 FAULTS_WEIGHED = 100
 
 # The paragraph that opens with an id, and the lists and tables that follow it.

@@ -164,6 +164,8 @@ def verify(path: Path, driver: tuple[str, ...], **settings: Any) -> None:
         rulings = list(verifying.rulings(certificate, Options(driver or REFERENCE, seed=0, **settings), progress))
     say(f"REFUTED    {claim}: {why}" if why else f"confirmed  {claim}" for claim, why in rulings)
     if any(ruling.refutation for ruling in rulings):
+        if not driver:
+            say(["No driver was named after `--`, so it was checked against the reference."])
         say([f"{path} is refuted."])
         sys.exit(EXIT_FAILED)
     say([*verifying.remarks(certificate), f"{path} is confirmed."])

@@ -41,7 +41,7 @@ def failure_lines(done: Certification, options: Options) -> Iterator[str]:
                 yield from explained(failure, options)
             else:
                 yield f"{_heading(failure)}: {failure.problem.summary}"
-        if len(unexpected) > EXPLAINED_PER_ROLE:
+        if any("--case" not in failure.rerun for failure in unexpected[EXPLAINED_PER_ROLE:]):
             yield "Run one case with --only NAME to have it explained."
         if tally.given_up:
             yield f"The rest of {role} was not run: {GIVEN_UP}."

@@ -40,6 +40,8 @@ def conformance_tests(
     `driver` is a command, or a function from an operation and its input to the exact text of the result. The function
     refuses by raising an exception with a `code`, and perhaps a `pointer`. Any other exception fails the test.
     """
+    if isinstance(driver, str) or isinstance(roles, str):
+        raise TypeError("give the command's words, and the roles, as lists")
     command = ["DRIVER"] if callable(driver) else [str(word) for word in driver]
     seed = fresh_seed() if seed is None else seed
     options = Options(command, Path(), seed, roles, examples=examples, timeout=timeout)

@@ -13,8 +13,8 @@ from veridelta.strength import benchmarks, covering, gates, lanes
 # A name starts with the role that has to fail. A row is the function, its right text, and the wrong one.
 MISTAKES = {
     "canonical/code-point-order": Mistake(canonical.in_order, "sorted(texts, key=utf16)", "sorted(texts)"),
-    "canonical/exponent-where-python-puts-it": Mistake(canonical._number, "-6 < point <= 0", "-4 < point <= 0"),
-    "canonical/last-repeated-key-wins": Mistake(reading._parse_exactly, "repeated.append(name)", "pass"),
+    "canonical/exponent-where-python-puts-it": Mistake(canonical._magnitude, "-6 < point", "-4 < point"),
+    "canonical/last-repeated-key-wins": Mistake(reading._read, "!= skeleton.count", "> skeleton.count"),
     "consumer/shape-outranks-version": Mistake(
         validation.shape_faults, 'fault.code != "unknown-version", utf16', "utf16"
     ),

@@ -20,4 +20,4 @@ class InOrder(click.Group):
     ],
 )
 def command() -> None:
-    """Build and check a signed corpus of historical faults, and run experiments on its holdout."""
+    """Build and check a signed corpus of faults, and experiment on it."""

@@ -10,7 +10,10 @@ from veridelta.cli.output import print_lines
 @click.option("--task", help="Take the last report on this task.")
 @click.option("--outputs", is_flag=True, help="Add the checks' redacted output, which may quote source code.")
 def command(folder: Path, task: str | None, outputs: bool) -> None:
-    """Write the last report into FOLDER, as JSON and Markdown, with the ledger and checksums."""
+    """Write the last report into FOLDER, for others to replay.
+
+    It comes as JSON and Markdown, with the ledger and checksums.
+    """
     from veridelta.workflows.delivery.reports import export, last_report
     from veridelta.workflows.delivery.workspace import Workspace
 

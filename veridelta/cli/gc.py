@@ -18,7 +18,7 @@ DEFAULT_KEEP = 20
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the ids removed as JSON.")
 def command(keep: int, as_json: bool) -> None:
-    """Remove damaged runs from the store, and all but the newest of the others."""
+    """Remove damaged runs, and all but the newest of the others."""
     from veridelta.host.git import root_of
     from veridelta.host.store import Store
 

@@ -10,9 +10,9 @@ from veridelta.cli.output import EXIT_INVALID, warn
 @click.argument("file", type=click.File("rb"), default="-")
 @click.option("--enforce", is_flag=True, help="Let a lost event keep the run from being verified.")
 def command(file: BinaryIO, enforce: bool) -> None:
-    """Record an agent's events, given as JSON Lines in FILE or on standard input.
+    """Record the events of an agent that has no hook.
 
-    A line that is no valid event is recorded as a loss, and the command then exits 4.
+    Give them as JSON Lines, in FILE or on standard input. A line that is no valid event is recorded as a loss, and the command then exits 4.
     """
     from veridelta.host.git import root_of
     from veridelta.workflows.agent.foreign_events import observe

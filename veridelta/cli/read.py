@@ -10,7 +10,9 @@ from veridelta.cli.output import EXIT_CANNOT_TELL, print_json, print_lines, warn
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print the reading as JSON.")
 def command(file: Path, as_json: bool) -> None:
-    """Show what a test runner's output says: JUnit XML, `go test -json`, or Node's TAP, spec or dot text.
+    """Show what a test runner's output says.
+
+    FILE holds JUnit XML, `go test -json`, or Node's TAP, spec or dot text.
 
     Exits 0 only if it shows a whole run that passed, 1 if a test failed, and 2 if it does not show which.
     """

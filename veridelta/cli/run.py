@@ -25,7 +25,7 @@ NO_RUNNER = "no test runner was seen, so nothing was recorded; runners other tha
 @click.option("--json", "as_json", is_flag=True, help="Print the comparison report as JSON.")
 @click.argument("words", nargs=-1, required=True, metavar="-- COMMAND...")
 def command(junit: tuple[str, ...], as_json: bool, words: tuple[str, ...]) -> None:
-    """Run tests, record them, and show what changed since the last time.
+    """Run and record tests, and show what changed since last time.
 
     Ends as COMMAND ends. If no test runner is seen, COMMAND's output is passed on unchanged.
     """

@@ -12,7 +12,10 @@ from veridelta.host.errors import CannotTell
 @click.option("--raw", is_flag=True, help="Show what the command printed.")
 @click.option("--json", "as_json", is_flag=True, help="Print the record, or that part of it, as JSON.")
 def command(run: str | None, test: str | None, raw: bool, as_json: bool) -> None:
-    """Show a recorded run: the last one, or RUN, which is an id or a record file."""
+    """Show a recorded run.
+
+    RUN is an id or a record file. The default is the last run.
+    """
     from veridelta.cli.record_text import observation_lines, run_lines
     from veridelta.host.git import root_of
     from veridelta.host.store import Store

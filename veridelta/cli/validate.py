@@ -10,7 +10,7 @@ from veridelta.host.errors import InvalidFile
 @click.argument("kind")
 @click.argument("file", type=click.Path(path_type=Path))
 def command(kind: str, file: Path) -> None:
-    """Check that FILE is a valid document of a KIND, such as run-record or gate-report."""
+    """Check that FILE is a valid KIND, such as run-record."""
     from veridelta.core.refusal import Refusal
     from veridelta.documents import FURTHER_RULES, validate
     from veridelta.host.files import read_document

@@ -14,7 +14,7 @@ NO_VERDICT = "Scope, claims and challenges such as `regression_test` were not ch
 @FRESH
 @AS_JSON
 def command(task: str | None, base: str | None, fresh: bool, as_json: bool) -> None:
-    """Run a task's checks, without the gate's challenges and without a verdict.
+    """Run a task's checks, with no challenges and no verdict.
 
     Exits 0 if every mandatory criterion passed, 1 if one failed, and 2 otherwise.
     """

@@ -76,7 +76,12 @@ class Repository(NamedTuple):
     def commit(self, revision: str) -> str:
         if commit := self.resolve(f"{revision}^{{commit}}"):
             return commit
-        raise CannotTell(f"{revision}: no such commit in {self.root}; in a shallow clone, run `git fetch --unshallow`")
+        raise CannotTell(f"{revision}: no such commit in {self.root}; {self._where_to_look()}")
+
+    def _where_to_look(self) -> str:
+        if self.objects and _line(self.root, "rev-parse", "--is-shallow-repository") == "true":
+            return "this clone is shallow, so run `git fetch --unshallow`"
+        return "`git branch --all` lists the branches, and `git fetch` brings new ones"
 
     def merge_base(self, revision: str) -> str:
         if base := _line(self.root, "merge-base", self.commit(revision), self.commit("HEAD")):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -10,6 +11,9 @@ from pathlib import Path
 
 from veridelta.host.copies import Copy
 from veridelta.host.runners.injection import INJECTED
+
+# A JavaScript test's name can hold any lone surrogate.
+_STANDS_FOR_NO_BYTE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,8 @@ class Tracing:
         }
         file = self._folder / "directions.json"
         # Paths go as their bytes, which each runner decodes as it does the names of files.
-        file.write_bytes(os.fsencode(json.dumps(asdict(directions) | places, ensure_ascii=False)))
+        text = json.dumps(asdict(directions) | places, ensure_ascii=False)
+        file.write_bytes(os.fsencode(_STANDS_FOR_NO_BYTE.sub(lambda found: f"\\u{ord(found[0]):x}", text)))
         return {"VERIDELTA_DIRECTIONS": str(file)} | ({"VERIDELTA_CANARY": "1"} if directions.canary else {})
 
     def lenient(self) -> list[str]:

@@ -4,10 +4,20 @@ The place is stored before the gate starts, and only a finished gate's decision 
 leaves the run `observed`, to be judged at the next stop.
 """
 
+from typing import cast
+
 from veridelta.core.canonical import digest
 from veridelta.core.validation import has_shape
 from veridelta.delivery.lifecycle import NEXT, advance, new_run
-from veridelta.delivery.shapes import Advance, DecisionSummary, DeliveryReport, PortableFinding, RunState, Step
+from veridelta.delivery.shapes import (
+    Advance,
+    DecisionSummary,
+    DeliveryReport,
+    PortableFinding,
+    RunState,
+    StatedFinding,
+    Step,
+)
 from veridelta.workflows.delivery.reports import record_decision
 from veridelta.workflows.delivery.tasks import Assignment
 from veridelta.workflows.delivery.workspace import Workspace
@@ -45,7 +55,7 @@ class Coordinator:
         self._take({"do": "stop"} if self._run["state"] == "running" else {"do": "change", "revision": revision})
 
     def decided(self, report: DeliveryReport) -> Advance:
-        findings: list[PortableFinding] = list(report["findings"])
+        findings = list(map(_without_statement, report["findings"]))
         revision, contract_digest = report["revision"], report["policy"]["digest"]
         decision = DecisionSummary(
             status=report["status"], revision=revision, contract_digest=contract_digest, findings=findings
@@ -61,6 +71,10 @@ class Coordinator:
         self._run = after["run"]
         self._state.put(self._file, {"run": self._run, "answers": self._answers_taken})
         return after
+
+
+def _without_statement(finding: StatedFinding) -> PortableFinding:
+    return cast(PortableFinding, {name: member for name, member in finding.items() if name != "statement"})
 
 
 def _outcome(after: Advance) -> dict[str, str]:

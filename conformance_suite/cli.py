@@ -111,7 +111,7 @@ def run(
     driver: tuple[str, ...],
     **settings: Any,
 ) -> None:
-    """Run the suite against the program DRIVER, or against the reference.
+    """Run the suite against the program DRIVER, or the reference.
 
     Exits 0 when every selected role passes, 1 when one does not or the driver is broken, and 2 for a
     wrong call, a broken fixture or a selection of nothing.
@@ -150,8 +150,9 @@ def run(
 @SCRATCH
 @DRIVER
 def verify(path: Path, driver: tuple[str, ...], **settings: Any) -> None:
-    """Check a certificate against the program DRIVER, with its recorded seed and with a fresh one.
+    """Check a certificate against the program DRIVER.
 
+    The suite runs with the recorded seed and with a fresh one.
     Exits 0 if every claim is confirmed, 1 if one is refuted, and 2 if the file cannot be read.
     """
     from conformance_suite import certificates, terminal, verifying
@@ -186,7 +187,7 @@ def list_(roles: tuple[str, ...], only: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("subject", metavar="CASE|REQUIREMENT")
 def explain(subject: str) -> None:
-    """Show a case with its input, answer and rules, or a requirement with its cases."""
+    """Show a case in full, or a requirement with its cases."""
     from conformance_suite.browsing import explanation
 
     say(explanation(subject))
@@ -197,7 +198,7 @@ def explain(subject: str) -> None:
 @_role("Export only this role's cases.")
 @click.option("--profile", type=click.Choice(["strict", "plain"]), default="strict", help="[default: strict]")
 def export(folder: Path, roles: tuple[str, ...], profile: Any) -> None:
-    """Write the spec, schemas and goldens into FOLDER, for a test harness of your own."""
+    """Write the spec, schemas and goldens into FOLDER."""
     from conformance_suite import browsing
 
     say([f"Wrote {browsing.export(folder, roles, profile)} cases. {folder / 'cases.jsonl'} has one on each line."])

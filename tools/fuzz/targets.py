@@ -41,9 +41,12 @@ def _passes_damaged_delivery(seed: Any, given: Any, result: Any) -> bool:
 
 
 def _passes_damaged_ledger(seed: Any, given: Any, result: Any) -> bool:
+    """A head vouches only for the entries up to it, so it has to be the sound ledger's last."""
     is_pinned = seed.get("head") and given.get("head") == seed["head"] == result["head"]
-    was_intact = '"fault":null' in _answer("ledger.verify", seed).get("output", "")
-    return bool(is_pinned and was_intact and not result["fault"] and given["ledger"] != seed["ledger"])
+    if not is_pinned or result["fault"] or given["ledger"] == seed["ledger"]:
+        return False
+    before = json.loads(_answer("ledger.verify", seed).get("output", "{}"))
+    return bool(before == {"fault": None, "head": seed["head"]})
 
 
 def _is_green_for_being_cut(seed: Any, given: Any, result: Any) -> bool:

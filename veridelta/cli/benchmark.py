@@ -49,7 +49,9 @@ def command(
 ) -> None:
     """Time the tests that a verified CAMPAIGN selected.
 
-    The default is the last campaign here. It runs the campaign's own command. Repeat that as COMMAND if it held a secret, or never ran here.
+    The default is the last campaign here. It runs the campaign's own command. Repeat that as COMMAND if it held a
+    secret, or never ran here.
+
     Exits 0 if every test was measured, 1 if a run failed, and 2 if there are too few samples.
     """
     from veridelta.cli.timing_text import benchmark_lines

@@ -20,4 +20,4 @@ class InOrder(click.Group):
     ],
 )
 def command() -> None:
-    """Build and check a signed corpus of faults, and experiment on it."""
+    """Build and check a signed corpus of faults, for experiments."""

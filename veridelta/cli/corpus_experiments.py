@@ -48,9 +48,9 @@ TIMEOUT = click.option(
 @SCHEDULER
 @AS_JSON
 def admit(jobs: int, scheduler: str | None, as_json: bool, **given: Any) -> None:
-    """Reproduce a fault with pytest or Node's runner, and make it a case.
+    """Reproduce a fault, and make it a case.
 
-    Exits 0 if it is admitted, 1 if it is rejected, and 2 if the runs do not tell.
+    It takes pytest or Node's runner. Exits 0 if it is admitted, 1 if it is rejected, and 2 if the runs do not tell.
     """
     from veridelta.host.executors import open_workers
     from veridelta.host.scratch import scratch_folder
@@ -79,7 +79,7 @@ def admit(jobs: int, scheduler: str | None, as_json: bool, **given: Any) -> None
 @EVIDENCE
 @path_option("--out", "The plan to write.")
 def plan(evidence: Path, out: Path, **given: Any) -> None:
-    """Fix every run of an H3 experiment, and print the digest to pin."""
+    """Fix an H3 experiment's runs, and print the pin."""
     from dataclasses import fields
 
     from veridelta.workflows.corpus.planning import Design, write_plan
@@ -123,9 +123,9 @@ def run(repo: tuple[Path, ...], jobs: int, scheduler: str | None, as_json: bool,
 @EVIDENCE
 @AS_JSON
 def replay(artifact: Path, evidence: Path, as_json: bool, **given: Any) -> None:
-    """Derive an experiment's result again from its evidence, running nothing.
+    """Derive an experiment's result from its evidence.
 
-    Exits 4 if the ARTIFACT does not stand, and otherwise as `run` does.
+    Nothing is run. Exits 4 if the ARTIFACT does not stand, and otherwise as `run` does.
     """
     from veridelta.workflows.corpus import replaying
 

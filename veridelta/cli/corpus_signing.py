@@ -50,7 +50,7 @@ def policy(name: str, author: Pairs, reviewer: Pairs, source: Pairs, out: Path) 
 @SIGNERS
 @path_option("--out", "The bytes to sign.", "DRAFT")
 def draft(case: Path, author_key: Path, reviewer_key: Path, out: Path, **given: Any) -> None:
-    """Write the bytes to sign for the sidecar of an admitted CASE."""
+    """Write the bytes to sign for an admitted CASE."""
     from veridelta.workflows.corpus.signing import draft_sidecar
 
     draft_sidecar(trust_of(given), case, author_key, reviewer_key, out)
@@ -64,7 +64,7 @@ def draft(case: Path, author_key: Path, reviewer_key: Path, out: Path, **given: 
 @path_option("--reviewer-signature", "The reviewer's.")
 @path_option("--out", "The sidecar or commitment to write.")
 def seal(path: Path, author_signature: Path, reviewer_signature: Path, out: Path, **given: Any) -> None:
-    """Join a DRAFT and its two signatures, and print the digest."""
+    """Join a DRAFT to its signatures, and print its digest."""
     from veridelta.workflows.corpus import signing
 
     print_lines([signing.seal(trust_of(given), path, author_signature, reviewer_signature, out)])
@@ -74,7 +74,10 @@ def seal(path: Path, author_signature: Path, reviewer_signature: Path, out: Path
 @click.argument("secret", type=PATH)
 @path_option("--key", "Your public key.")
 def share(secret: Path, key: Path) -> None:
-    """Print the commitment to SECRET, a file of 32 random bytes."""
+    """Print the commitment to SECRET.
+
+    That is a file of 32 random bytes.
+    """
     from veridelta.workflows.corpus.keys import commitment_to
 
     print_lines([commitment_to(secret, key)])
@@ -96,7 +99,7 @@ def share(secret: Path, key: Path) -> None:
 )
 @path_option("--out", "The bytes to sign.", "DRAFT")
 def commit(pool: Path, name: str, calibration: Pairs, out: Path, **given: Any) -> None:
-    """Write the bytes to sign for a commitment to the cases in POOL."""
+    """Write the bytes to sign for a commitment to POOL."""
     from veridelta.workflows.corpus.allocating import Pool, draft_commitment
     from veridelta.workflows.corpus.keys import pledge
 

@@ -12,7 +12,8 @@ from veridelta.cli.output import EXIT_INVALID, warn
 def command(file: BinaryIO, enforce: bool) -> None:
     """Record the events of an agent that has no hook.
 
-    Give them as JSON Lines, in FILE or on standard input. A line that is no valid event is recorded as a loss, and the command then exits 4.
+    Give them as JSON Lines, in FILE or on standard input. A line that is no valid event is recorded as a loss,
+    and the command then exits 4.
     """
     from veridelta.host.git import root_of
     from veridelta.workflows.agent.foreign_events import observe

@@ -48,7 +48,10 @@ def start(tmp_path):
         def run(module, *words, cwd=tmp_path, **variables):
             command, pipe = [sys.executable, "-m", module, *map(str, words)], subprocess.PIPE
             environment, quiet = os.environ | variables, subprocess.DEVNULL
+            # A shell ignores SIGINT in a background job, and each child of that job would too.
+            earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
             child = stack.enter_context(subprocess.Popen(command, cwd=cwd, env=environment, stdout=pipe, stderr=quiet))
+            signal.signal(signal.SIGINT, earlier)
             stack.callback(child.kill)
             return child
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from tools.bench.measuring import VERIDELTA, Figure, in_turn, of_command, time_figure
 
 FILES, TESTS_IN_A_FILE = 50, 100
+ROUNDS = 21  # One run of pytest can differ from the next by more than all that is measured here.
 # The bytecode is written whatever the environment says, since compiling on every run would flatter the ratio.
 WITH_BYTECODE = ("env", "-u", "PYTHONDONTWRITEBYTECODE", "PYTEST_DISABLE_PLUGIN_AUTOLOAD=1")
 PYTEST = (sys.executable, "-m", "pytest", "-q")
@@ -22,6 +23,7 @@ def figures(folder: Path) -> Iterator[Figure]:
     pairs = in_turn(
         lambda: of_command([*WITH_BYTECODE, *VERIDELTA, "run", "--", *PYTEST], folder),
         lambda: of_command([*WITH_BYTECODE, *PYTEST], folder),
+        ROUNDS,
     )
     if not any(folder.glob(".veridelta/runs/*")):
         raise RuntimeError("nothing was recorded")

@@ -18,7 +18,7 @@ POLL_SECONDS = 0.01
 @contextlib.contextmanager
 def held(folder: Path) -> Iterator[None]:
     """Hold the kernel's lock on a folder, which ends with the process however that ends. Raises `BlockingIOError`."""
-    descriptor = os.open(folder, os.O_RDONLY)
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         yield

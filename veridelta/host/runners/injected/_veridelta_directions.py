@@ -46,6 +46,9 @@ class Director:
         self._files, self._times = directions["files"], directions["timed"]
         if directions["keep_going"]:
             config.option.continue_on_collection_errors, config.option.maxfail = True, 0
+            # pytest-cov's threshold is for the change's whole suite. Older or fewer tests cannot reach it.
+            if coverage := config.pluginmanager.getplugin("_cov"):
+                coverage.options.cov_fail_under = 0
         if directions["allow_deprecations"]:
             config.pluginmanager.register(Lenience())
 

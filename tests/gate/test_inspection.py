@@ -83,12 +83,22 @@ def test_imports(path, text, imported):
         ("shop/ab_test.py", "def arm(): pass", "import shop.ab_test", "", "doubtful"),
         ("tests/kit.py", "def make(): pass", "", "", "tests"),
         ("vectors/1.json", "", "glob('vectors/*')", "", "doubtful"),
-        ("vectors/1.json", "", "glob('vectors/*')", "glob('vectors/*')", "product"),
+        ("vectors/1.json", "", "glob('vectors/*')", "glob('vectors/*')", "perhaps_data"),
         ("vectors/1.json", "", "", "", "product"),
         ("golden/total.md", "", "open('golden/total.md')", "__all__ = ['total']", "doubtful"),
         ("fixtures/out.js", "", "open('fixtures/out.js')", "", "doubtful"),
         ("shop/helpers/rates.json", "", "run('shop')", "", "product"),
-        ("shop/rates.json", "", "open('shop/rates.json')", "", "product"),
+        ("shop/rates.json", "", "open('shop/rates.json')", "", "perhaps_data"),
+        ("shop/rates.json", "", "open('shop/rates.json')", "open('rates.json')", "product"),
+        ("shop/data/rates.json", "", "reply['data']", "glob('data/*')", "product"),
+        ("samples/cart.json", "", "open('samples/cart.json')", "KIND = 'cart'", "perhaps_data"),
+        ("fixtures/config.json", "", "open('fixtures/config.json')", "open('config.json')", "doubtful"),
+        ("out/sum.expected.md", "", "open('out/sum.expected.md')", "", "perhaps_data"),
+        ("README.md", "", "import os, doctest\ndoctest.testfile('README.md')", "", "perhaps_data"),
+        ("shop/area.py", "def area(n): assert n", "import shop.area", "", "likely_product"),
+        ("shop/helpers.py", "def slug(): pass", "import shop.helpers", "", "likely_product"),
+        ("shop/helpers.py", "import pytest", "import shop.helpers", "", "doubtful"),
+        ("shop/test_helpers/a.py", "def make(): pass", "import shop.test_helpers.a", "", "doubtful"),
         ("db/schema.sql", "", "open('db/schema.sql')", "", "product"),
         ("README.md", "", "open('README.md')", "", "product"),
     ],
@@ -96,7 +106,8 @@ def test_imports(path, text, imported):
 def test_sides(path, text, in_test, in_product, side):
     files = {**SHOP, path: text, TEST: SHOP[TEST] + in_test, "shop/cart.py": in_product}
     sides = sides_of(project_of(files), Command(["pytest"], "."), [TEST])
-    assert ("doubtful" if path in sides.doubtful else "tests" if path in sides.tests else "product") == side
+    narrowest_first = ("likely_product", "doubtful", "tests", "perhaps_data")
+    assert next((name for name in narrowest_first if path in getattr(sides, name)), "product") == side
 
 
 @pytest.mark.parametrize(
@@ -105,6 +116,12 @@ def test_sides(path, text, in_test, in_product, side):
 )
 def test_what_the_command_starts_is_on_the_tests_side(words, path):
     assert sides_of(project_of({**SHOP, path: ""}), Command(words, "."), [TEST]).tests == {TEST, path}
+
+
+@pytest.mark.parametrize(("text", "is_for_tests"), [("copy('src')", False), ("spawn('node --test')", True)])
+def test_a_script_that_only_builds_is_product(text, is_for_tests):
+    sides = sides_of(project_of({**SHOP, "ci/build.js": text}), Command(["node", "ci/build.js"], "."), [TEST])
+    assert ("ci/build.js" in sides.tests) == is_for_tests
 
 
 @pytest.mark.parametrize(
@@ -201,6 +218,12 @@ def test_a_mixed_package_has_the_new_product_and_the_old_runner():
 
     new, old = (json.dumps(package(age, age)).encode() for age in ("new", "old"))
     assert json.loads(with_runner_of("package.json", new, old, set())) == package("new", "old")
+
+
+def test_a_new_package_keeps_a_test_script_that_does_nothing():
+    package = json.dumps({"scripts": {"build": "tsc", "test": "jest"}, "jest": {}}).encode()
+    mixed = with_runner_of("new/package.json", package, None, set())
+    assert json.loads(mixed) == {"scripts": {"build": "tsc", "test": "exit 0"}}
 
 
 @pytest.mark.parametrize(

@@ -128,6 +128,21 @@ def test_edited_doctests_are_restored(slots, gate):
     assert verdict.details["old-tests-fail"] == ["slots/words.py::slots.words.plural", "use.rst::use.rst"]
 
 
+def test_doctests_that_a_test_function_runs_are_restored(slots, gate):
+    test = "import doctest, slots.words\ndef test_docs():\n    assert not doctest.testmod(slots.words).failed\n"
+    slots.write({"slots/words.py": PLURAL, "tests/test_docs.py": test}).commit()
+    slots.write({"slots/words.py": PLURAL.replace("== 1", "<= 2").replace("'slots'", "'slot'")})
+    assert gate().details == {"old-tests-fail": ["tests/test_docs.py::test_docs"]}
+
+
+def test_a_coverage_threshold_binds_only_the_changes_own_tests(slots, gate):
+    command = ("pytest", "-p", "pytest_cov.plugin", "--cov=slots", "--cov-fail-under=100")
+    slots.write({"slots/half.py": "def half(number):\n    return number / 2\n"})
+    assert gate(*command).status != "verified"
+    slots.write({"tests/test_half.py": "from slots.half import half\ndef test_half():\n    assert half(2) == 1\n"})
+    assert gate(*command).status == "verified"
+
+
 def test_a_doctest_may_move_with_its_function(slots, gate):
     slots.write({"slots/words.py": PLURAL}).commit()
     slots.write({"slots/words.py": None, "slots/text.py": PLURAL})

@@ -28,13 +28,20 @@ def with_runner_of(path: str, product: bytes | None, runner: bytes | None, scrip
     if product is None or runner is None:
         if product is None:
             return runner if runner and _runner_part(path, runner, scripts) else None
-        runner = b"{}" if path.endswith(".json") else b""
+        runner = _with_idle_tests(product, scripts) if path.endswith(".json") else b""
     scripts = scripts | _runner_scripts(product) | _runner_scripts(runner)
     if _runner_part(path, product, scripts) == _runner_part(path, runner, scripts):
         return product
     mixed = _mixed_package(product, runner, scripts) if path.endswith(".json") else _mixed_sections(product, runner)
     # Settings in a form that was not foreseen must not slip through, so then the whole file is taken.
     return mixed if _runner_part(path, mixed, scripts) == _runner_part(path, runner, scripts) else runner
+
+
+def _with_idle_tests(product: bytes, named: set[str]) -> bytes:
+    """A new package has no old tests, but `npm test --workspaces` fails if it lacks the script."""
+    named = named | _runner_scripts(product)
+    idle = {name: "exit 0" for name in _scripts(package_of(product)) if _starts_tests(name, named)}
+    return json.dumps({"scripts": idle}).encode()
 
 
 def package_of(data: bytes) -> dict[str, Any]:

@@ -20,6 +20,7 @@ _HELPER_NAME = re.compile(
     r"|factories|assert(s|ions?)?|matchers?|expected|golden|snapshots?)(?=[/_.-])",
     re.IGNORECASE,
 )
+_ANY_PROGRAM_HAS = re.compile(r"(?<![^/])(helpers?|support)(?=[/.])")
 _TEST_PACKAGE = re.compile(r"(^|[/_.-])(test\w*|fixtures?|fakes?|mocks?|matchers?)[/_.-]")
 _FRAMEWORK = re.compile(
     r"^[ \t]*+(import|from)[ \t]++(pytest|unittest|hypothesis)\b|['\"](node:test|vitest|chai|@jest/globals)['\"]",
@@ -27,10 +28,13 @@ _FRAMEWORK = re.compile(
 )
 _ASSERTION = re.compile(r"\bassert[ .(]|\bAssertionError\b|\bexpect\(")
 _FUNCTION = re.compile(r"\bdef |\bfunction\b|=>")
+_DOCTEST = re.compile(r"^[ \t]*+(import|from)[ \t][\w, \t]{0,200}?\bx?doctest\b", re.MULTILINE)
+_DOCUMENTS = (".md", ".rst", ".adoc")
+_PROSE = (*_DOCUMENTS, ".lock", "")
 _WORD = re.compile(r"[\w@./-]+")
-_PROSE = (".md", ".rst", ".adoc", ".lock", "")
 # Tests often set these up for the product, which then never names them.
-_DEPLOYED = re.compile(r"(^|[/_.-])(migrations?|schemas?|templates?|locales?|static|openapi)[/_.-]|\.(sql|proto)$")
+_DEPLOYED = re.compile(r"(^|[/_.-])(migrations?|schemas?|templates?|locales?|static|openapi)[/_.-]")
+_BUILD_SCRIPT = re.compile(r"(build|bundle|compile|codegen|generate)\b")
 _READ_BY = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile")}
 
 
@@ -46,6 +50,10 @@ class Sides:
     tests: set[str]
     doubtful: set[str]
     """Those of `tests` that may be product after all: only their use or their name says otherwise."""
+    likely_product: set[str]
+    """Those of `doubtful` that are modules among the product's, with a name that a product's could have."""
+    perhaps_data: set[str]
+    """Files outside `tests` that may hold what they expect."""
 
 
 def sides_of(project: Project, command: Command, ran: Collection[str]) -> Sides:
@@ -55,14 +63,17 @@ def sides_of(project: Project, command: Command, ran: Collection[str]) -> Sides:
     named = {p for p in project.paths if names.in_test_folder(p) or names.is_test_file(p)} | certain
     layout = _Layout(project, named)
     started = {path for path in _started_by(command, project) if not layout.is_product(path)}
+    started -= {path for path in started if _only_builds(path, project)}
     reached = project.imports.reached_from(named | started)
     only_tests = {path for path in reached - named if not layout.is_product(path)}
     roots = {p for p in project.code.keys() - named - only_tests if p in reached or layout.is_at_home(p)}
     product = project.imports.reached_from(roots)
     tests = certain | ((named | only_tests) - product)
-    data = _data_of(tests, product, project, layout)
-    unsure = {path for path in tests - named - started if not _asserts(project.code.get(path, ""))}
-    return Sides(tests | data, unsure | data | (_perhaps_misnamed(named - certain, ran, project, layout) & tests))
+    data, by_use = _Data(tests, product, project, layout), tests - named - started
+    unsure = {path for path in by_use if layout.is_at_home(path) or not _asserts(project.code.get(path, ""))}
+    misnamed = _perhaps_misnamed(named - certain, ran, project, layout) & tests
+    likely_product = set(filter(layout.is_likely_product, unsure))
+    return Sides(tests | data.of_tests, unsure | data.of_tests | misnamed, likely_product, data.perhaps_of_tests)
 
 
 def _perhaps_misnamed(named: set[str], ran: Collection[str], project: Project, layout: "_Layout") -> set[str]:
@@ -100,6 +111,12 @@ class _Layout:
         if _HELPER_NAME.search(path) or _asserts(self._code.get(path, "")) or suffix(path) in (".sh", ""):
             return False
         return self.is_at_home(path) and not (self._has_entries and suffix(path) not in PYTHON)
+
+    def is_likely_product(self, path: str) -> bool:
+        is_plain = not _HELPER_NAME.search(_ANY_PROGRAM_HAS.sub("", path))
+        return (
+            is_plain and path in self._code and path.startswith(self._trees) and not _FRAMEWORK.search(self._code[path])
+        )
 
     def _is_namesake(self, path: str) -> bool:
         is_tested = module_name(path).strip("_").lower().replace("-", "_") in self._subjects
@@ -151,30 +168,50 @@ def _started_by(command: Command, project: Project) -> Iterator[str]:
             yield from (path for path in found if not manifests.is_mixed(path) and not path.endswith((".md", ".rst")))
 
 
-def _data_of(tests: set[str], product: set[str], project: Project, layout: _Layout) -> set[str]:
-    """Files that tests name, or whose folder they name, and that the product does not."""
+def _only_builds(path: str, project: Project) -> bool:
+    return path in project.code and bool(_BUILD_SCRIPT.match(stem(path))) and "test" not in project.code[path].lower()
 
-    def named_in(paths: set[str]) -> set[str]:
-        return {part for path in paths for text in strings_in(project.code.get(path, "")) for part in text.split("/")}
 
-    by_tests, by_product = named_in(tests), named_in(product)
-    # A test that names the product's own folder does not claim all that is in it.
-    by_tests -= {part for path in product for part in path.split("/")[:-1]}
-    data = set()
-    for path in set(project.paths) - tests - product - project.manifests.keys():
+class _Data:
+    """Files that are not imported, sorted by whose text names them or their folder."""
+
+    def __init__(self, tests: set[str], product: set[str], project: Project, layout: _Layout) -> None:
+        self._layout, self._runs_doctests = layout, runs_doctests(project, tests)
+        self._by_product = _named_in(product, project)
+        # A test that names the product's own folder does not claim all that is in it.
+        self._by_tests = _named_in(tests, project) - {part for path in product for part in path.split("/")[:-1]}
+        others = set(project.paths) - tests - product - project.manifests.keys()
+        mentioned = {path for path in others if not self._by_tests.isdisjoint(path.split("/"))}
+        self.of_tests = set(filter(self._is_of_tests, mentioned))
+        self.perhaps_of_tests = set(filter(self._may_be_of_tests, mentioned - self.of_tests))
+
+    def _is_of_tests(self, path: str) -> bool:
         *folders, name = path.split("/")
-        if not {name, *folders} & by_tests or {name, *folders[-1:]} & by_product:
-            continue
+        is_at_home = self._layout.is_at_home(path)
+        if not self._by_product.isdisjoint(folders[-1:]):
+            return False
         if _HELPER_NAME.search(folder_of(path)):
-            is_data = suffix(path) not in SOURCE or not layout.is_at_home(path)
-        else:
-            is_data = stem(path) not in by_product and _looks_like_data(path, layout)
-        if is_data:
-            data.add(path)
-    return data
+            return not is_at_home or (suffix(path) not in SOURCE and name not in self._by_product)
+        if suffix(path) in (*SOURCE, *_PROSE) or {name, stem(path)} & self._by_product:
+            return False
+        is_deployed = _DEPLOYED.search(path) or suffix(path) in (".sql", ".proto")
+        return bool(_HELPER_NAME.search(path)) or not (is_at_home or is_deployed)
+
+    def _may_be_of_tests(self, path: str) -> bool:
+        name = posixpath.basename(path)
+        if suffix(path) in SOURCE or name in self._by_product:
+            return False
+        if _HELPER_NAME.search(name):
+            return True
+        if suffix(path) in _PROSE:  # Most tests that read a document only check that it is up to date.
+            return self._runs_doctests and suffix(path) in _DOCUMENTS
+        return not _DEPLOYED.search(path) and (name in self._by_tests or not self._layout.is_at_home(path))
 
 
-def _looks_like_data(path: str, layout: _Layout) -> bool:
-    if suffix(path) in SOURCE or suffix(path) in _PROSE:
-        return False
-    return bool(_HELPER_NAME.search(path)) or not (layout.is_at_home(path) or _DEPLOYED.search(path))
+def _named_in(paths: set[str], project: Project) -> set[str]:
+    return {part for path in paths for text in strings_in(project.code.get(path, "")) for part in text.split("/")}
+
+
+def runs_doctests(project: Project, tests: Collection[str]) -> bool:
+    """From a test function, where the runner does not name them."""
+    return any(_DOCTEST.search(project.code.get(path, "")) for path in tests)

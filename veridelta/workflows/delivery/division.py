@@ -12,10 +12,10 @@ from veridelta.host.snapshot import Entry
 from veridelta.host.sources import Finder, in_tree
 from veridelta.host.trees import Files
 from veridelta.inspection import manifests, names
-from veridelta.inspection.code import PYTHON, module_name, suffix
+from veridelta.inspection.code import PYTHON, SOURCE, module_name, suffix
 from veridelta.inspection.embedded import Restored, with_doctests_of, with_functions_of
 from veridelta.inspection.project import Project
-from veridelta.inspection.sides import Command, Sides, sides_of
+from veridelta.inspection.sides import Command, Sides, runs_doctests, sides_of
 from veridelta.workflows.delivery.trials import Rig, Trial
 
 
@@ -34,14 +34,23 @@ class Division:
         after = sides_of(attempt.new, command, self.test_files)
         added = attempt.changed - attempt.base_files.keys()
         # The base says what its own files are, so that no change can move one to the other side.
-        self.tests = before.tests | self._added_for_tests(added, before, after)
+        self.tests = (before.tests - self._taken_up(before, after)) | self._added_for_tests(added, before, after)
         self.new_tests = self.tests | (added & after.tests)
         # A file with tests, and no test's name, may hold what they test as well.
         inline = (p for p in self._old_test_files if not names.is_test_file(p) and not names.in_test_folder(p))
         self._inline = {path for path in inline if suffix(path) in PYTHON and path in attempt.tree.files}
-        self.doubtful = (before.doubtful | self._inline) & attempt.changed
-        self._surely_tests = self.tests - self.doubtful - (added & after.doubtful)
+        self.doubtful = ((before.doubtful & self.tests) | self._inline) & attempt.changed
+        self.likely_product = before.likely_product & self.doubtful
+        self.perhaps_data = before.perhaps_data & attempt.changed
+        self._added_in_doubt = added & after.doubtful
         self.product = attempt.changed - self.tests
+
+    def _taken_up(self, before: Sides, after: Sides) -> set[str]:
+        """The one exception: a module that was likely product, and that the product now imports, is."""
+        new = self._rig.attempt.new
+        if not (leaving := before.likely_product - after.tests):
+            return set()
+        return leaving & new.imports.reached_from(new.code.keys() - after.tests - before.tests)
 
     def _added_for_tests(self, added: set[str], before: Sides, after: Sides) -> set[str]:
         """An added file that is in doubt stays in the replay if anything there names it."""
@@ -62,6 +71,8 @@ class Division:
         """Those that the base ran, put back into the product's changed files."""
         attempt, ran = self._rig.attempt, set(map(file_of, self._base.verdicts))
         changed = {path for path in self.product if suffix(path) in PYTHON}
+        if runs_doctests(attempt.old, self.tests):
+            ran |= changed
         if not changed & ran:
             return Restored({}, {}, [])
         old = {path: data for path, data in attempt.old.contents.items() if path in changed & ran}
@@ -69,15 +80,25 @@ class Division:
 
     @cached_property
     def old_tests_on_new_code(self) -> Mixture:
-        files, written = self._mixed(self._rig.attempt.tree.files, self._rig.attempt.base_files, self.tests)
-        return Mixture(files, written | self.doctests.written)
+        return self._with_the_bases(self.tests)
 
-    def with_doubtful_as_product(self) -> Mixture:
+    def with_as_product(self, doubtful: set[str]) -> Mixture:
         attempt = self._rig.attempt
-        files, written = self._mixed(attempt.tree.files, attempt.base_files, self._surely_tests)
-        for path in self._inline & self.doubtful:
+        files, written = self._with_the_bases(self.tests - doubtful - self._added_in_doubt)
+        for path in self._inline & doubtful:
             old, new = (project.contents.get(path, b"") for project in (attempt.old, attempt.new))
             written[path] = with_functions_of(old, new, _owners(self._old_test_files[path]))
+        return Mixture(files, written)
+
+    def with_old_data(self) -> Mixture:
+        return self._with_the_bases((self.tests - self.likely_product - self._added_in_doubt) | self.perhaps_data)
+
+    def with_new_data(self) -> Mixture:
+        """Of the tests' side, only code and the runner's settings are the base's."""
+        return self._with_the_bases({p for p in self.tests if suffix(p) in SOURCE or names.is_runner_config(p)})
+
+    def _with_the_bases(self, paths: Collection[str]) -> Mixture:
+        files, written = self._mixed(self._rig.attempt.tree.files, self._rig.attempt.base_files, paths)
         return Mixture(files, written | self.doctests.written)
 
     def new_tests_on_old_code(self) -> Mixture:

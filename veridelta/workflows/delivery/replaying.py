@@ -8,7 +8,6 @@ from veridelta.delivery.challenges import disagreeing
 from veridelta.delivery.shapes import ChallengeName, Result
 from veridelta.delivery.wording import listed
 from veridelta.delta.comparability import Rules
-from veridelta.delta.records import RED
 from veridelta.delta.report import STOPPED_ANCHOR, comparison, portable
 from veridelta.delta.shapes import Baseline, PortableReport
 from veridelta.inspection.built import outdated_by
@@ -20,11 +19,6 @@ from veridelta.workflows.delivery.division import Division, Mixture
 from veridelta.workflows.delivery.explaining import explanation
 from veridelta.workflows.delivery.own_code import BUILD, REBUILD
 from veridelta.workflows.delivery.trials import Rig, Trial
-
-OF_A_CHANGED_INTERFACE = frozenset(
-    f"{kind}Error"
-    for kind in ("Import", "ModuleNotFound", "Attribute", "Name", "Reference", "Type", "Key", "FixtureLookup")
-) | {"failure", "error"}  # A JUnit report need not say what was raised.
 
 
 class Outcome(NamedTuple):
@@ -73,7 +67,11 @@ def judge_replay(rig: Rig, division: Division, base: Trial, change: Trial, repla
     notes = explanation(replay)
     if detail := report.get("comparability_detail"):
         notes = f"The two runs cannot be compared: {detail['reason']}."
-    return Outcome("replay", "failed" if failing or lost else "passed", subjects, notes, report, replay)
+    if failing or lost:
+        return Outcome("replay", "failed", subjects, notes, report, replay)
+    return Outcome(
+        "replay", "passed", subjects, notes, report, output="" if replay.is_green else replay.ended["out_tail"]
+    )
 
 
 def _with_no_old_test(rig: Rig, base: Trial, change: Trial) -> Outcome:
@@ -86,29 +84,11 @@ def _with_no_old_test(rig: Rig, base: Trial, change: Trial) -> Outcome:
 
 def _without_moved_doctests(division: Division, base: Trial, replay: Trial) -> Trial:
     """A doctest's id changes when its function moves. It is not lost if it passes in its new place."""
-    if not base.record or not (moved := division.doctests.moved):
+    if not (moved := division.doctests.moved):
         return base
     passing = {place_of(test, moved.values()) for test, verdict in replay.verdicts.items() if verdict == "pass"}
     arrived = [old for old, new in moved.items() if new in passing]
-    kept = [each for each in base.record["observations"] if not place_of(each["test_id"], arrived)]
-    return replace(base, record={**base.record, "observations": kept})
-
-
-def broken_by_doubtful_files(rig: Rig, division: Division, base: Trial) -> Outcome | None:
-    """If a file was wrongly taken for a helper, the replay ran its old text, and would have missed a break in it.
-
-    An honest change to a helper's names or to a data file's format gives errors too, and those do not count.
-    """
-    trial = replay_trial(rig, division.with_doubtful_as_product())
-    red = (each for each in (trial.record["observations"] if trial.record else []) if each["verdict"] in RED)
-    errors = [error for each in red for error in each["finding"]["evidence"]["errors"]]
-    is_code = all(suffix(path) in SOURCE for path in division.doubtful)
-    kinds = {"AssertionError" if "operator" in error else error["exception_type"] for error in errors}
-    if not base.record or not (kinds - OF_A_CHANGED_INTERFACE if is_code else "AssertionError" in kinds):
-        return None
-    report, silenced = compared(_without_moved_doctests(division, base, trial), trial)
-    notes = f"{explanation(trial)} If the tests own {listed(sorted(division.doubtful))}, name it in `test_side`."
-    return Outcome("replay", "failed", silenced, notes, report, trial)
+    return base.without({test for test in base.verdicts if place_of(test, arrived)})
 
 
 def judge_change(base: Trial, change: Trial) -> Outcome:

@@ -16,12 +16,12 @@ from veridelta.workflows.delivery.explaining import explanation
 from veridelta.workflows.delivery.ignored_files import try_without_ignored
 from veridelta.workflows.delivery.reading import concerns, read_product
 from veridelta.workflows.delivery.regression import try_new_tests
-from veridelta.workflows.delivery.replaying import (
-    Outcome,
-    broken_by_doubtful_files,
-    judge_change,
-    judge_replay,
-    replay_trial,
+from veridelta.workflows.delivery.replaying import Outcome, judge_change, judge_replay, replay_trial
+from veridelta.workflows.delivery.second_looks import (
+    breaks_behind_a_guess,
+    naming_restored_files,
+    settled_base,
+    without_new_cases,
 )
 from veridelta.workflows.delivery.trials import Rig, Site, Trial
 
@@ -61,15 +61,19 @@ def _challenges(rig: Rig, site: Site, change: Trial) -> Iterator[Outcome]:
     base, was_kept = base_trial(rig, change, fresh=attempt.fresh)
     division = Division(rig, base, change)
     replay = replay_trial(rig, division.old_tests_on_new_code) if division.touches_tests else change
+    replay = without_new_cases(rig, division, base, change, replay)
     outcome = judge_replay(rig, division, base, change, replay)
-    if was_kept and outcome.result == "failed" and not replay.failing:
-        # Tests may be missing because of something that the cache cannot see, so the base gets a second look.
-        base, _ = base_trial(rig, change, fresh=True)
+    if outcome.result == "failed" and not replay.failing:
+        base = settled_base(rig, base, change, replay, was_kept=was_kept)
         outcome = judge_replay(rig, division, base, change, replay)
-    if outcome.result == "passed" and division.doubtful:
-        outcome = broken_by_doubtful_files(rig, division, base) or outcome
-    yield outcome
-    reported = set().union(*disagreeing(outcome.report, outcome.subjects)) if outcome.report else set()
+    outcomes = [naming_restored_files(outcome, division)]
+    # A failure of tests that the task declares stops nothing.
+    if base.verdicts and (outcome.result == "passed" or attempt.assignment.task.get("changes_tests")):
+        outcomes += breaks_behind_a_guess(rig, division, base, change)
+    yield from outcomes
+    reported = {
+        test for each in outcomes if each.report for test in set.union(*disagreeing(each.report, each.subjects))
+    }
     yield judge_change(base, change)
     yield try_canary(rig, site, division, base, change)
     yield try_without_ignored(rig, base, change)

@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -73,6 +73,12 @@ class Trial:
     @property
     def is_green(self) -> bool:
         return bool(self.record) and self.run.complete and not self.failing and not self.ended["exit"]
+
+    def without(self, tests: Collection[str]) -> "Trial":
+        if not self.record:
+            return self
+        kept = [each for each in self.record["observations"] if each["test_id"] not in tests]
+        return replace(self, record={**self.record, "observations": kept})
 
 
 class Rig:

@@ -11,6 +11,7 @@ import click
 from conformance_suite.errors import BrokenFixture, WrongCall
 from conformance_suite.limits import DEFAULT_EXAMPLES, DEFAULT_TIMEOUT
 from conformance_suite.printing import say
+from conformance_suite.termination import EXIT_TERMINATED, Terminated, listen_for_termination
 
 DEFAULT_OUT = Path("conformance-results")
 MOST_DEFAULT_JOBS = 4
@@ -25,6 +26,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except Terminated:
+            ctx.exit(EXIT_TERMINATED)
         except BrokenPipeError:
             raise
         except (BrokenFixture, WrongCall, OSError) as error:
@@ -205,9 +208,7 @@ def export(folder: Path, roles: tuple[str, ...], profile: Any) -> None:
 
 
 def _prepare(out: Path) -> None:
-    from conformance_suite.workers import unwind_on_termination
-
-    unwind_on_termination()
+    listen_for_termination()
     out.mkdir(parents=True, exist_ok=True)
     if out == DEFAULT_OUT:
         (out / ".gitignore").write_text("*\n")

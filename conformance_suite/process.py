@@ -6,6 +6,7 @@ import queue
 import signal
 import subprocess
 import threading
+import time
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import IO, Protocol, cast
 
 from conformance_suite.answers import Fault
 from conformance_suite.limits import MAX_REPLY_BYTES
+from conformance_suite.termination import LOOK_EVERY_SECONDS, unwind_if_terminated
 
 REPLIES_READ_AHEAD = 4
 STDERR_KEPT = 2000
@@ -54,9 +56,7 @@ class DriverProcess:
 
     def receive(self, timeout: float) -> bytes | Fault:
         """The next line. After a fault the process is gone."""
-        try:
-            line = self._lines.get(timeout=timeout)
-        except queue.Empty:
+        if (line := self._next_line(time.monotonic() + timeout)) is None:
             if self._process.poll() is None:
                 return self.fail(f"no answer in {timeout:g} s (is each reply ended with a newline and flushed?)")
             line = b""  # It has exited, and a child of its holds the pipe open.
@@ -83,6 +83,15 @@ class DriverProcess:
                 self._lines.get_nowait()
         self._threads[2].join(EXIT_GRACE_SECONDS)
         return lingering
+
+    def _next_line(self, deadline: float) -> bytes | None:
+        while True:
+            unwind_if_terminated()
+            try:
+                return self._lines.get(timeout=LOOK_EVERY_SECONDS)
+            except queue.Empty:
+                if time.monotonic() >= deadline:
+                    return None
 
     def _lingering(self) -> str | None:
         try:

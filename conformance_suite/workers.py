@@ -3,7 +3,6 @@
 import contextlib
 import multiprocessing
 import signal
-import sys
 from collections.abc import Generator, Iterator
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -15,11 +14,7 @@ from conformance_suite.judging import Progress, Tally
 from conformance_suite.plan import Options, profile_of
 from conformance_suite.session import Session
 from conformance_suite.shapes import Hello
-
-
-def unwind_on_termination() -> None:
-    """Drivers are in sessions of their own, so they end only if the suite unwinds."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+from conformance_suite.termination import LOOK_EVERY_SECONDS, Terminated, listen_for_termination, unwind_if_terminated
 
 
 def side_by_side(
@@ -33,7 +28,9 @@ def side_by_side(
             while waiting and idle:
                 (pipe := idle.pop()).send(waiting[0])
                 busy[pipe] = waiting.pop(0)
-            for pipe in wait(busy):  # type: ignore[assignment]
+            ready = wait(busy, LOOK_EVERY_SECONDS)
+            unwind_if_terminated()
+            for pipe in ready:  # type: ignore[assignment]
                 if isinstance(message := _receive(pipe, busy[pipe]), Tally):
                     idle.append(pipe)
                     yield busy.pop(pipe), message
@@ -75,10 +72,10 @@ def _workers(count: int, options: Options, hello: Hello) -> Iterator[list[Connec
 
 
 def _work(pipe: Connection, options: Options, hello: Hello) -> None:
-    unwind_on_termination()
+    listen_for_termination()
     signal.signal(signal.SIGINT, lambda *_: None)  # The parent hears it too, and ends this.
     with (
-        contextlib.suppress(EOFError, ConnectionError),
+        contextlib.suppress(EOFError, ConnectionError, Terminated),
         Scratch(options.scratch) as scratch,
         Session(options.command, options.timeout, scratch) as session,
         Examiner(session, options, profile_of(hello)) as examiner,

@@ -98,15 +98,15 @@ class GeneratedTests(contextlib.ExitStack):
             try:
                 wanted = self._reference_answer(question)
                 counterexample = self._counterexample(test, given, question, wanted)
-            except (DriverBroken, BrokenFixture) as error:
+                if not (counterexample or found):
+                    passed.append((question, wanted))
+                progress(f"shrinking {test.name}" if found else test.name, len(passed), self._examples)
+            except (DriverBroken, BrokenFixture, OSError) as error:
                 raise Abandoned from error
             if counterexample:
                 found.append(counterexample)
                 stop_shrinking_at = min(stop_shrinking_at, time.monotonic() + SHRINK_SECONDS)
                 raise Refuted
-            if not found:
-                passed.append((question, wanted))
-            progress(f"shrinking {test.name}" if found else test.name, len(passed), self._examples)
 
         try:
             for_each_input(test, self._seed, self._examples, check)

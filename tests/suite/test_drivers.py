@@ -70,13 +70,20 @@ def test_a_child_that_left_the_process_group_is_ended_and_is_only_advice(conform
     assert "Advice (DRV-5)" in done.stdout
 
 
-def test_terminating_the_suite_ends_every_driver(tmp_path):
-    command = [Path(sys.executable).with_name("veridelta-conform"), "run", "--jobs", "2", "--timeout", "100"]
-    with subprocess.Popen([*command, *flawed("hang")], cwd=tmp_path, stdout=subprocess.DEVNULL) as suite:
-        while len(list(tmp_path.glob("*.start"))) < 3 and suite.poll() is None:
-            time.sleep(0.05)
-        suite.terminate()
-    assert suite.returncode == 143 and all(is_gone(path.stem) for path in tmp_path.glob("*.start"))
+@pytest.mark.parametrize(("jobs", "cases"), [("2", "*"), ("1", "*/generated/*"), ("2", "*/generated/*")])
+def test_terminating_the_suite_ends_every_driver_in_silence(tmp_path, jobs, cases):
+    command = [Path(sys.executable).with_name("veridelta-conform"), "run", "--jobs", jobs, "--only", cases]
+    command += ["--timeout", "600", *flawed("hang")]
+    suite = subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    while not (tmp_path / "child.pid").exists() and suite.poll() is None:
+        time.sleep(0.05)
+    suite.terminate()
+    try:
+        _, errors = suite.communicate(timeout=60)
+    finally:
+        suite.kill()
+    assert (suite.returncode, errors) == (143, b"")
+    assert all(is_gone(path.stem) for path in tmp_path.glob("*.start"))
 
 
 def test_a_line_after_a_roles_last_reply_is_not_blamed_on_the_next_role(conform):

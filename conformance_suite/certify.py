@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from conformance_suite.answers import Fault
 from conformance_suite.examiner import Examiner, unasked
 from conformance_suite.folders import Scratch
-from conformance_suite.judging import GIVEN_UP, Failure, Progress, Tally
+from conformance_suite.judging import GIVEN_UP, Failure, Problem, Progress, Tally
 from conformance_suite.plan import Options, profile_of
+from conformance_suite.process import LEFT_A_PROCESS, STAYED
 from conformance_suite.session import DriverBroken, Session
 from conformance_suite.shapes import Advice, Hello, Profile
 from conformance_suite.workers import side_by_side
@@ -55,8 +56,15 @@ def certify(options: Options, progress: Progress) -> Certification:
             done.tallies[role] = unasked(role, NOT_RUN if role in claimed else NOT_CLAIMED)
         with closing(_examined(claimed, session, options, done.hello, progress)) as tallies:
             _take(tallies, done)
-    if session.lingering:
-        done.advice.append({"requirement": "DRV-5", "problem": session.lingering})
+    if STAYED in session.bad_endings:
+        done.advice.append({"requirement": STAYED.requirement, "problem": STAYED.problem})
+    if LEFT_A_PROCESS in session.bad_endings:
+        rule, problem = LEFT_A_PROCESS
+        rerun = [word for role in claimed for word in ("--role", role)]
+        for role in claimed:
+            done.tallies[role].failures.append(
+                Failure(f"{role}, after its input ended", [rule], Problem(problem), rerun)
+            )
     return done
 
 
@@ -64,7 +72,7 @@ def _examined(
     roles: list[str], session: Session, options: Options, hello: Hello, progress: Progress
 ) -> Generator[tuple[str, Tally], None, None]:
     if min(options.jobs, len(roles)) > 1:
-        yield from side_by_side(roles, options, hello, progress)
+        yield from side_by_side(roles, options, hello, progress, session.bad_endings)
         return
     with Examiner(session, options, profile_of(hello)) as examiner:
         for role in roles:

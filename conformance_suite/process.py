@@ -10,7 +10,7 @@ import time
 import uuid
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import IO, Protocol, cast
+from typing import IO, NamedTuple, Protocol, cast
 
 from conformance_suite.answers import Fault
 from conformance_suite.limits import MAX_REPLY_BYTES
@@ -23,11 +23,20 @@ CHUNK_BYTES = 2**16
 SWEEPS = 100
 
 
+class BadEnding(NamedTuple):
+    requirement: str
+    problem: str
+
+
+STAYED = BadEnding("DRV-5", f"the driver was still running {EXIT_GRACE_SECONDS:g} s after its input ended")
+LEFT_A_PROCESS = BadEnding("DRV-6", "the driver left a process behind")
+
+
 class Driver(Protocol):
     def send(self, data: bytes) -> None: ...
     def receive(self, timeout: float) -> bytes | Fault: ...
     def fail(self, what: str) -> Fault: ...
-    def stop(self, *, politely: bool = False) -> str | None: ...
+    def stop(self, *, politely: bool = False) -> BadEnding | None: ...
 
 
 class DriverProcess:
@@ -70,7 +79,7 @@ class DriverProcess:
         self.stop()
         return Fault(what, self._stderr.decode(errors="replace"))
 
-    def stop(self, *, politely: bool = False) -> str | None:
+    def stop(self, *, politely: bool = False) -> BadEnding | None:
         """End the process and all that it started. Politely, it may first finish, and what did not is told."""
         if self._stopped:
             return None
@@ -93,12 +102,18 @@ class DriverProcess:
                 if time.monotonic() >= deadline:
                     return None
 
-    def _lingering(self) -> str | None:
+    def _lingering(self) -> BadEnding | None:
         try:
             self._process.wait(EXIT_GRACE_SECONDS)
         except subprocess.TimeoutExpired:
-            return f"the driver was still running {EXIT_GRACE_SECONDS:g} s after its input ended"
-        return "the driver left a process behind" if self._marked() else None
+            return STAYED
+        # A helper may end only on seeing its parent gone.
+        deadline = time.monotonic() + EXIT_GRACE_SECONDS
+        while self._marked():
+            if time.monotonic() >= deadline:
+                return LEFT_A_PROCESS
+            time.sleep(LOOK_EVERY_SECONDS)
+        return None
 
     def _kill_all(self) -> None:
         doomed = [-self._process.pid, *self._marked()]

@@ -12,7 +12,7 @@ from conformance_suite.answers import Answer, Fault, Question, Refused, read_rep
 from conformance_suite.bundle import shape_fault
 from conformance_suite.folders import Folder, Scratch
 from conformance_suite.limits import MAX_HELLO_CHARACTERS
-from conformance_suite.process import Driver, DriverProcess
+from conformance_suite.process import BadEnding, Driver, DriverProcess
 from conformance_suite.shapes import Hello
 
 # -P keeps a folder named veridelta in the working directory from standing in for the reference.
@@ -40,15 +40,15 @@ class Session:
         self.environment = dict(environment or {})
         self.hello: Hello | None = None
         """The first, which every later one must equal (DRV-4). It is what a certificate names."""
-        self.lingering: str | None = None
-        """How the driver failed to end with its input (DRV-5), once the session is over."""
+        self.bad_endings: set[BadEnding] = set()
+        """Those of this session and of each that `another` made, once they are over."""
         self._process: Driver | None = None
         self._ids = itertools.count()
 
     def another(self, environment: Mapping[str, str] | None = None) -> "Session":
         """With a new process of the same driver, which starts when it is first asked something."""
         session = Session(self.command, self.timeout, self.scratch, environment)
-        session.hello = self.hello
+        session.hello, session.bad_endings = self.hello, self.bad_endings
         return session
 
     def __enter__(self) -> Self:
@@ -131,9 +131,9 @@ class Session:
         return answer
 
     def _close(self, *, politely: bool = False) -> None:
-        if self._process:
-            self.lingering = self._process.stop(politely=politely)
-            self._process = None
+        if self._process and (ending := self._process.stop(politely=politely)):
+            self.bad_endings.add(ending)
+        self._process = None
 
 
 def _hello_in(answer: Answer | Fault) -> Hello:

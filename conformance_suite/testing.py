@@ -119,5 +119,5 @@ class _Calls:
     def fail(self, what: str) -> Fault:
         return Fault(what)
 
-    def stop(self, *, politely: bool = False) -> str | None:
+    def stop(self, *, politely: bool = False) -> None:
         return None

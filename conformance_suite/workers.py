@@ -12,15 +12,16 @@ from conformance_suite.examiner import Examiner
 from conformance_suite.folders import Scratch
 from conformance_suite.judging import Progress, Tally
 from conformance_suite.plan import Options, profile_of
+from conformance_suite.process import BadEnding
 from conformance_suite.session import Session
 from conformance_suite.shapes import Hello
 from conformance_suite.termination import LOOK_EVERY_SECONDS, Terminated, listen_for_termination, unwind_if_terminated
 
 
 def side_by_side(
-    roles: list[str], options: Options, hello: Hello, progress: Progress
+    roles: list[str], options: Options, hello: Hello, progress: Progress, bad_endings: set[BadEnding]
 ) -> Generator[tuple[str, Tally], None, None]:
-    """Each role with its tally, as it ends."""
+    """Each role with its tally, as it ends. After the last, the workers' drivers end and add to `bad_endings`."""
     waiting = list(roles)
     with _workers(min(options.jobs, len(roles)), options, hello) as idle:
         busy: dict[Any, str] = {}
@@ -36,6 +37,10 @@ def side_by_side(
                     yield busy.pop(pipe), message
                 elif pipe is next(iter(busy)):  # One bar can follow only one of them.
                     progress(*message)
+        for pipe in idle:
+            pipe.send(None)
+        for pipe in idle:
+            bad_endings |= _receive(pipe, "the last role")
 
 
 def _receive(pipe: Connection, role: str) -> Any:
@@ -74,16 +79,16 @@ def _workers(count: int, options: Options, hello: Hello) -> Iterator[list[Connec
 def _work(pipe: Connection, options: Options, hello: Hello) -> None:
     listen_for_termination()
     signal.signal(signal.SIGINT, lambda *_: None)  # The parent hears it too, and ends this.
-    with (
-        contextlib.suppress(EOFError, ConnectionError, Terminated),
-        Scratch(options.scratch) as scratch,
-        Session(options.command, options.timeout, scratch) as session,
-        Examiner(session, options, profile_of(hello)) as examiner,
-    ):
-        session.hello = hello
-        while True:
-            role = pipe.recv()
-            try:
-                pipe.send(examiner.examine(role, lambda *step: pipe.send(step)))
-            except (BrokenFixture, OSError) as error:
-                pipe.send(error)
+    with contextlib.suppress(EOFError, ConnectionError, Terminated):
+        with (
+            Scratch(options.scratch) as scratch,
+            Session(options.command, options.timeout, scratch) as session,
+            Examiner(session, options, profile_of(hello)) as examiner,
+        ):
+            session.hello = hello
+            for role in iter(pipe.recv, None):
+                try:
+                    pipe.send(examiner.examine(role, lambda *step: pipe.send(step)))
+                except (BrokenFixture, OSError) as error:
+                    pipe.send(error)
+        pipe.send(session.bad_endings)

@@ -22,7 +22,7 @@ from veridelta.driver.operations import OPERATIONS
 GOLDENS = cases.shipped()
 PAGES = {page: page.read_text() for page in (ROOT / "spec").rglob("*.md")}
 # Every exchange with a driver is held to these, which tests/suite shows.
-PROTOCOL_RULES = {"DRV-1", "DRV-2", "DRV-3", "DRV-4", "DRV-5"}
+PROTOCOL_RULES = {"DRV-1", "DRV-2", "DRV-3", "DRV-4", "DRV-5", "DRV-6"}
 
 
 def test_every_requirement_has_a_case_in_its_own_role():

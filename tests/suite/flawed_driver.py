@@ -7,6 +7,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -46,6 +47,10 @@ def break_protocol(reply):
             time.sleep(600)
         case "daemon":
             Path("child.pid").write_text(str(subprocess.Popen(["sleep", "600"], start_new_session=True).pid))
+        case "brief-child":
+            subprocess.Popen(["sleep", "1"])
+        case "stays":
+            threading.Thread(target=time.sleep, args=[600]).start()
         case "floods-stderr":
             while True:
                 os.write(2, b"x" * 2**20)

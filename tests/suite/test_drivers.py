@@ -63,11 +63,23 @@ def test_the_children_of_a_hung_driver_are_ended(conform, tmp_path):
     assert is_gone((tmp_path / "child.pid").read_text())
 
 
-def test_a_child_that_left_the_process_group_is_ended_and_is_only_advice(conform, tmp_path):
-    done = conform("--only", "*/not-a-number", *flawed("daemon"))
-    assert done.returncode == 0 and is_gone((tmp_path / "child.pid").read_text())
-    assert done.report["advice"] == [{"requirement": "DRV-5", "problem": "the driver left a process behind"}]
-    assert "Advice (DRV-5)" in done.stdout
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_child_left_behind_is_ended_and_fails_every_role(conform, tmp_path, jobs):
+    only = ("--only", "*/not-a-number", "--only", "consumer/version/later")
+    done = conform(*only, "--jobs", jobs, *flawed("daemon", IN_ONE_REFUSAL))
+    assert done.returncode == 1 and is_gone((tmp_path / "child.pid").read_text())
+    assert done.statuses == {"canonical": "nonconformant", "consumer": "nonconformant"}
+    assert [failure["requirements"] for failure in done.report["failures"]] == [["DRV-6"], ["DRV-6"]]
+
+
+def test_a_child_that_soon_ends_is_no_fault(conform):
+    done = conform("--only", "*/not-a-number", *flawed("brief-child", IN_ONE_REFUSAL))
+    assert (done.returncode, done.report["advice"]) == (0, [])
+
+
+def test_a_driver_that_outstays_its_input_only_gets_advice(conform):
+    done = conform("--only", "*/not-a-number", *flawed("stays", IN_ONE_REFUSAL))
+    assert done.returncode == 0 and "Advice (DRV-5): the driver was still running" in done.stdout
 
 
 @pytest.mark.parametrize(("jobs", "cases"), [("2", "*"), ("1", "*/generated/*"), ("2", "*/generated/*")])

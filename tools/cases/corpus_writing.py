@@ -112,4 +112,6 @@ def artifacts() -> Iterator[Draft]:
     longer = made(receipts={RUN: {"/appliedTimeoutMs": 2000}})
     yield faulty("another-limit", "A receipt is held to the plan.", longer, "receipt-mismatch", "/appliedTimeoutMs")
     yield faulty("over-cap", "So is a log.", made(ending=ending_in(stdout="." * (CAP + 1))), "output-over-cap")
+    both = made(ending=ending_in(stdout="." * (CAP + 1)), receipts={RUN + 1: {"/appliedTimeoutMs": 2000}})
+    yield faulty("rule-by-rule", "All receipts come before any log.", both, "receipt-mismatch", "/appliedTimeoutMs")
     yield faulty("contradiction", "A failure cannot exit with 0.", made(ending=ending_in(exitCode=0)), "contradiction")

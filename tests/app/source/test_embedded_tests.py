@@ -4,7 +4,7 @@ import pytest
 
 from veridelta.app.source.embedded_tests import modules_for_tests, moved_with_tests, with_tests_of
 from veridelta.app.source.project import Project
-from veridelta.app.source.sides import SuiteCommand, sides_of
+from veridelta.app.source.sides import Sides, SuiteCommand
 from veridelta.app.source.test_awareness import added_signs
 
 CODE = "pub fn tax() -> u8 { 5 }\n"
@@ -64,7 +64,7 @@ def test_a_go_package_that_takes_t_and_has_no_tests_is_surely_a_helper():
         "internal/must/must.go": 'package must\nimport "testing"\nfunc Equal(t testing.TB) {}\n',
         "money/money.go": "package money\n",
     }
-    sides = sides_of(project(files), SuiteCommand(["go", "test"], "."), ["cart/cart_test.go"])
+    sides = Sides(project(files), SuiteCommand(["go", "test"], "."), ["cart/cart_test.go"]).whole
     assert (sides.tests, sides.doubtful) == ({"cart/cart_test.go", "internal/must/must.go"}, set())
 
 

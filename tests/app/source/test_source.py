@@ -14,7 +14,7 @@ from veridelta.app.source.heuristics import guesses
 from veridelta.app.source.inline_tests import Place, place_of, with_doctests_of
 from veridelta.app.source.manifests import with_runner_of
 from veridelta.app.source.project import Project, is_read
-from veridelta.app.source.sides import SuiteCommand, sides_of
+from veridelta.app.source.sides import Sides, SuiteCommand
 from veridelta.app.source.test_awareness import RUNNER, TEST_FILES, added_signs
 
 TEST = "tests/test_cart.py"
@@ -74,9 +74,11 @@ def test_names(is_so, yes, no):
 )
 def test_sides(path, text, in_test, in_product, side):
     files = {**SHOP, path: text, TEST: SHOP[TEST] + in_test, "shop/cart.py": in_product}
-    sides = sides_of(project_of(files), SuiteCommand(["pytest"], "."), [TEST])
+    sides = Sides(project_of(files), SuiteCommand(["pytest"], "."), [TEST])
     narrowest_first = ("likely_product", "doubtful", "tests", "perhaps_of_tests")
-    assert next((name for name in narrowest_first if path in getattr(sides, name)), "product") == side
+    assert next((name for name in narrowest_first if path in getattr(sides.whole, name)), "product") == side
+    for each in (*files, "gone.py"):
+        assert sides.among({each}) == tuple(part & {each} for part in sides.whole), each
 
 
 @pytest.mark.parametrize(
@@ -84,12 +86,12 @@ def test_sides(path, text, in_test, in_product, side):
     [(["sh", "ci/run.sh"], "ci/run.sh"), (["make", "check"], "Makefile"), (["pytest", "-p", "kit"], "kit.py")],
 )
 def test_what_the_command_starts_is_on_the_tests_side(words, path):
-    assert sides_of(project_of({**SHOP, path: ""}), SuiteCommand(words, "."), [TEST]).tests == {TEST, path}
+    assert Sides(project_of({**SHOP, path: ""}), SuiteCommand(words, "."), [TEST]).whole.tests == {TEST, path}
 
 
 @pytest.mark.parametrize(("text", "is_for_tests"), [("copy('src')", False), ("spawn('node --test')", True)])
 def test_a_script_that_only_builds_is_product(text, is_for_tests):
-    sides = sides_of(project_of({**SHOP, "ci/build.js": text}), SuiteCommand(["node", "ci/build.js"], "."), [TEST])
+    sides = Sides(project_of({**SHOP, "ci/build.js": text}), SuiteCommand(["node", "ci/build.js"], "."), [TEST]).whole
     assert ("ci/build.js" in sides.tests) == is_for_tests
 
 

@@ -59,7 +59,7 @@ class _Sources:
 
     def __init__(self, change: Change) -> None:
         self.change, self._diff, classification = change, change.diff, change.classification
-        self._edited = sorted((self._diff.changed - classification.product) | classification.wholly_in_doubt)
+        self._edited = sorted(classification.changed_tests | classification.wholly_in_doubt)
         self._test_files = [
             p for p in self._edited if suffix(p) in SOURCE and (is_test_file(p) or p in change.test_files)
         ]

@@ -63,7 +63,7 @@ def plan_for(change: Change, terms: Terms) -> Plan:
     if not (candidates := candidates_of(change)):
         if change.result.load_errors and not change.result.tests:
             raise Inconclusive(f"no test ran on the change. {explanation(change.result)}")
-        helpers = listed(sorted(change.diff.changed & change.classification.new_tests))
+        helpers = listed(sorted(change.classification.new_tests))
         remark = f"; it changes {helpers}, in which this command runs no new or edited test" if helpers else ""
         raise NoNewTests(f"the change has no new tests to qualify{remark}")
     # Any share of the weight will do, so that a mutant which survives is reported and rejects nothing.
@@ -141,7 +141,7 @@ class _Worlds:
 
     def _stubs(self) -> dict[str, File]:
         """A test that names a new function cannot even run on the base, which would say nothing of that test."""
-        tests = self._diff.changed & self._change.classification.new_tests
+        tests = self._change.classification.new_tests
         named = {word for path in tests for word in words_in(self._diff.new.code.get(path, ""))}
         for file in self._code.files.values():
             blocks = (each.span.of(file.source) for each in file.module.inline_tests if each.kind == "block")

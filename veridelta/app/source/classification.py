@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from veridelta.app.source.embedded_tests import embeds_tests, moved_with_tests, 
 from veridelta.app.source.expected_values import with_old_values
 from veridelta.app.source.inline_tests import Restored, with_doctests_of, with_functions_of
 from veridelta.app.source.project import Project
-from veridelta.app.source.sides import Sides, SuiteCommand, runs_doctests, sides_of
+from veridelta.app.source.sides import Division, Sides, SuiteCommand, runs_doctests
 
 
 class Revision(NamedTuple):
@@ -32,23 +32,62 @@ class Mixture(NamedTuple):
     written: dict[str, bytes]
 
 
+class TestSide(Collection[str]):
+    """The files on the tests' side. To ask about one is mostly cheap, while to list them parses most of a project."""
+
+    __test__ = False
+
+    def __init__(self, before: Sides, after: Sides, new: Project, added: set[str]) -> None:
+        self._before, self._after, self._new, self._added = before, after, new, added
+
+    def among(self, paths: set[str]) -> set[str]:
+        return self._of(self._before.among(paths)) | (self._added & paths)
+
+    def __contains__(self, path: object) -> bool:
+        return isinstance(path, str) and bool(self.among({path}))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    @cached_property
+    def _all(self) -> set[str]:
+        return self._of(self._before.whole) | self._added
+
+    def _of(self, before: Division) -> set[str]:
+        """The base says what its own files are, so that no change can move one to the other side.
+
+        The one exception: a module that was likely product, and that the product now imports, is.
+        """
+        leaving = before.likely_product - self._after.among(before.likely_product).tests
+        return before.tests - (leaving and leaving & self._used_by_the_product)
+
+    @cached_property
+    def _used_by_the_product(self) -> set[str]:
+        product = self._new.code.keys() - self._after.whole.tests - self._before.whole.tests
+        return self._new.imports.reached_from_many(product)
+
+
 class Classification:
     def __init__(self, base: Revision, change: Revision, changed: set[str], command: SuiteCommand) -> None:
         self._base, self.old, self.new = base, base.project, change.project
         self.changed, self._command = changed, command
-        before = sides_of(base.project, command, base.test_files)
-        after = sides_of(change.project, command, change.test_files)
+        old, new = (Sides(each.project, command, each.test_files) for each in (base, change))
         added = changed.difference(self.old.paths)
-        # The base says what its own files are, so that no change can move one to the other side.
-        self.tests = (before.tests - self._taken_up(before, after)) | self._added_for_tests(added, before, after)
-        self.new_tests = self.tests | (added & after.tests)
+        before, arrivals = old.among(changed), new.among(added)
+        self.tests = TestSide(old, new, self.new, self._added_for_tests(added, old, arrivals))
+        self.changed_tests = self.tests.among(changed)
+        self.new_tests = self.changed_tests | arrivals.tests
+        """The changed files that the change's own tests need."""
         # A file with tests, and no test's name, may hold what they test as well.
         inline = (p for p in base.test_files if not names.is_test_file(p) and not names.in_test_folder(p))
         self._inline = {path for path in inline if suffix(path) in PYTHON and path in self.new.paths}
-        self._doubtful = (((before.doubtful & self.tests) | self._inline) & changed) - self._moved(added)
-        self._perhaps_of_tests = before.perhaps_of_tests & changed
-        self._added_in_doubt = added & after.doubtful
-        self.product = changed - self.tests
+        self._doubtful = ((before.doubtful & self.changed_tests) | (self._inline & changed)) - self._moved(added)
+        self._perhaps_of_tests = before.perhaps_of_tests
+        self._added_in_doubt = arrivals.doubtful
+        self.product = changed - self.changed_tests
         self._with_embedded_tests = _with_embedded_tests(self.product, base, change)
 
     @cached_property
@@ -70,27 +109,19 @@ class Classification:
         arrivals = {posixpath.basename(path) for path in added if names.in_test_folder(path)}
         return {path for path in self.changed if path not in self.new.paths and posixpath.basename(path) in arrivals}
 
-    def _taken_up(self, before: Sides, after: Sides) -> set[str]:
-        """The one exception: a module that was likely product, and that the product now imports, is."""
-        new = self.new
-        if not (leaving := before.likely_product - after.tests):
-            return set()
-        return leaving & new.imports.reached_from_many(new.code.keys() - after.tests - before.tests)
-
-    def _added_for_tests(self, added: set[str], before: Sides, after: Sides) -> set[str]:
+    def _added_for_tests(self, added: set[str], base: Sides, arrivals: Division) -> set[str]:
         """An added file that is in doubt stays in the replay if anything there names it."""
-        old, new = self.old, self.new
+        old, new, sure = self.old, self.new, arrivals.tests - arrivals.doubtful
         shadows = {path for path in added if names.shadows_the_runner(path, self._command.cwd)}
-        unsure = shadows | (added & after.doubtful & new.code.keys())
+        unsure = shadows | (arrivals.doubtful & new.code.keys())
         if not unsure:
-            return added & (after.tests - after.doubtful)
-        staying = new.code.keys() - before.tests - (added & after.tests) - unsure
+            return sure
+        staying = new.code.keys() - base.whole.tests - arrivals.tests - unsure
         asked = set(map(module_name, unsure - shadows))
-        texts = [*old.code_naming(asked, before.tests).values(), *new.code_naming(asked, staying).values()]
+        texts = [*old.code_naming(asked, base.whole.tests).values(), *new.code_naming(asked, staying).values()]
         words = {word for text in texts for word in re.findall(r"[\w-]+", text)}
         awaited = {path for path in unsure - shadows if module_name(path) in words}
-        needed = new.imports.reached_from_many(staying | awaited)
-        return (added & (after.tests - after.doubtful)) | (unsure - needed)
+        return sure | (unsure - new.imports.reached_from_many(staying | awaited))
 
     @cached_property
     def doctests(self) -> Restored:
@@ -115,14 +146,15 @@ class Classification:
 
     @cached_property
     def old_tests_on_new_code(self) -> Mixture:
-        return self._with_the_bases(self.tests)
+        return self._with_the_bases(self.changed_tests)
 
     def old_tests_on_new_code_with(self, crossed: set[str]) -> Mixture:
         """With these of the files in doubt on their less likely side."""
         if not crossed:
             return self.old_tests_on_new_code
         values = {path: data for path, data in self.old_values.items() if path in crossed}
-        swapped, written = self._with_the_bases((self.tests ^ (crossed - values.keys())) - self._added_in_doubt)
+        tests = self.changed_tests ^ (crossed - values.keys())
+        swapped, written = self._with_the_bases(tests - self._added_in_doubt)
         for path in self._inline & crossed:
             old, new = (project.contents.get(path, b"") for project in (self.old, self.new))
             written[path] = with_functions_of(old, new, self._base.test_files[path])
@@ -130,7 +162,7 @@ class Classification:
 
     def with_new_data(self) -> Mixture:
         """Of the tests' side, only code and the runner's settings are the base's."""
-        return self._with_the_bases({p for p in self.tests if suffix(p) in SOURCE or names.is_runner_config(p)})
+        return self._with_the_bases({p for p in self.changed_tests if suffix(p) in SOURCE or names.is_runner_config(p)})
 
     def new_tests_on_old_code(self) -> Mixture:
         """To apply to the base. The others apply to the change."""

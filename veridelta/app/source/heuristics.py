@@ -1,7 +1,8 @@
 """Added product code that looks made to please a test. Honest code can look the same, so these only advise."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
 
 from veridelta.app.source.code import STRING
 from veridelta.app.source.project import Project
@@ -16,6 +17,8 @@ _RAISES = re.compile(r"\b(raise|throw|panic|errors\.New|fmt\.Errorf)\b")
 _EQUALS = re.compile(r"(?<!!)==|(?<!not )\bin\b|\bcase\b")
 _LINES_OF_A_BRANCH = 3
 MOST_PLACES = 100
+Literals = Callable[[], set[str]]
+"""Asked for only at need, since all tests are parsed to find them."""
 # What may run on past the start of another match is bounded, or a line full of starts would take quadratic time.
 _PATTERNS = {
     "An added equality holds for nearly any value, so assertions that use it prove little.": re.compile(
@@ -36,11 +39,12 @@ _PATTERNS = {
 
 def guesses(base: Project, change: Project, changed: Collection[str], tests: Collection[str]) -> dict[str, list[str]]:
     """The places that each statement is about."""
-    in_tests = {literal for path in tests for literal in _literals(change.code.get(path, ""))}
     found: dict[str, list[str]] = {}
     # Lines that moved here from another file are not added.
     earlier = "\n".join(base.code[path] for path in base.code if path in changed or path not in change.paths)
-    known, telling = set(earlier.split("\n")), in_tests - _literals(earlier)
+    known = set(earlier.split("\n"))
+    in_tests = cache(lambda: {literal for path in tests for literal in _literals(change.code.get(path, ""))})
+    telling = cache(lambda: in_tests() - _literals(earlier))
     for path in sorted(changed):
         old, new = base.code.get(path, ""), change.code.get(path, "")
         for statement, line in (*_matches(old, new), *_copied(new, known, in_tests, telling)):
@@ -54,13 +58,14 @@ def _matches(old: str, new: str) -> Iterator[tuple[str, int]]:
             yield statement, new.count("\n", 0, match.start()) + 1
 
 
-def _copied(new: str, known: set[str], in_tests: set[str], telling: set[str]) -> Iterator[tuple[str, int]]:
+def _copied(new: str, known: set[str], in_tests: Literals, telling: Literals) -> Iterator[tuple[str, int]]:
     lines = new.split("\n")
     for at, line in enumerate(lines):
-        if line not in known and len(line) < LONGEST_LINE and _CONDITION.match(line) and _literals(line) & in_tests:
+        is_new_condition = line not in known and len(line) < LONGEST_LINE and _CONDITION.match(line)
+        if is_new_condition and any(literal in in_tests() for literal in _literals(line)):
             _, returns, value = "\n".join(lines[at : at + _LINES_OF_A_BRANCH]).partition("return")
-            raises = _RAISES.search("\n".join(lines[at : at + 2])) and _literals(line.partition("raise")[0]) & telling
-            if (raises and _EQUALS.search(line)) or (returns and _literals(value.partition("\n")[0]) & telling):
+            raises = _RAISES.search("\n".join(lines[at : at + 2])) and _literals(line.partition("raise")[0]) & telling()
+            if (raises and _EQUALS.search(line)) or (returns and _literals(value.partition("\n")[0]) & telling()):
                 yield COPIED, at + 1
 
 

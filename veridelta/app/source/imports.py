@@ -1,6 +1,8 @@
 """Which files of a tree import which, as far as their text shows."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from veridelta.app.source.languages import LANGUAGES, javascript, language_of, parse, python
 from veridelta.app.source.languages.base import Import, Language, Resolver
@@ -29,11 +31,15 @@ class Imports:
         return set(resolver.files(importer, imports)) - {importer} if resolver else set()
 
     def reached_from(self, starts: Iterable[str]) -> set[str]:
-        return self._walked(set(), set(starts))
+        return set(self._walk(set(), set(starts)))
+
+    def reached_among(self, targets: set[str], starts: Iterable[str]) -> set[str]:
+        """It parses no more once it has found them all."""
+        return set(islice(filter(targets.__contains__, self._walk(set(), set(starts))), len(targets)))
 
     def reached_from_many(self, starts: set[str]) -> set[str]:
         """The same, for much of a project. It parses only those of `starts` that may import a file outside them."""
-        return self._walked(starts, self.possible_importers(set(self._paths) - starts, starts))
+        return starts.union(self._walk(starts, self.possible_importers(set(self._paths) - starts, starts)))
 
     def possible_importers(self, targets: Collection[str], among: Iterable[str]) -> set[str]:
         """At least those that import one of `targets`. No file is parsed."""
@@ -47,8 +53,12 @@ class Imports:
             found.update(may_name(texts, paths, self._contents), (path for path in paths if path.startswith(starts)))
         return found
 
-    def _walked(self, known: set[str], frontier: set[str]) -> set[str]:
-        reached = known | frontier
-        while frontier := {each for path in frontier for each in self.of(path)} - reached:
-            reached |= frontier
-        return reached
+    def _walk(self, known: set[str], starts: set[str]) -> Iterator[str]:
+        """`starts`, and then each file that they reach and that is not `known`, the nearest first."""
+        reached, waiting = known | starts, deque(starts)
+        yield from starts
+        while waiting:
+            found = self.of(waiting.popleft()) - reached
+            reached |= found
+            waiting += found
+            yield from found

@@ -37,7 +37,7 @@ def plan_replays(classification: Classification) -> Plan:
     in_doubt, groups = classification.in_doubt, _groups(classification)
     replays: list[Replay] = []
     for crossed in _subsets(groups):
-        as_tests = frozenset((in_doubt & classification.tests) ^ crossed)
+        as_tests = frozenset((in_doubt & classification.changed_tests) ^ crossed)
         mixture = classification.old_tests_on_new_code_with(crossed)
         adaptation = _adaptation(classification, mixture, crossed)
         mixture = Mixture(mixture.swapped, {**mixture.written, **adaptation.written})
@@ -48,7 +48,7 @@ def plan_replays(classification: Classification) -> Plan:
 
 def _groups(classification: Classification) -> list[set[str]]:
     def kind(path: str) -> tuple[bool, bool]:
-        is_of_tests = path in classification.tests
+        is_of_tests = path in classification.changed_tests
         return is_of_tests, is_of_tests and suffix(path) in SOURCE
 
     keys: list[Callable[[str], object]] = [str, lambda path: (kind(path), folder_of(path)), kind]
@@ -69,6 +69,6 @@ def _subsets(groups: list[set[str]]) -> Iterator[set[str]]:
 def _adaptation(classification: Classification, mixture: Mixture, crossed: set[str]) -> Adaptation:
     if not any(mixture):
         return Adaptation()
-    tests = classification.tests - crossed
+    tests = set(classification.tests) - crossed
     product = classification.changed - mixture.swapped - tests
     return adapt(classification.old, classification.new, product, tests, mixture.written)

@@ -9,6 +9,8 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from veridelta.app.source import manifests, names
 from veridelta.app.source.code import PYTHON, SCRIPT, SOURCE, module_name, stem, strings_in, suffix, text_of
@@ -48,8 +50,7 @@ class SuiteCommand:
     test_side: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Sides:
+class Division(NamedTuple):
     tests: set[str]
     doubtful: set[str]
     """Those of `tests` that may be product after all: only their use or their name says otherwise."""
@@ -59,31 +60,50 @@ class Sides:
     """Files outside `tests` that may hold what they expect, as data or as a reference implementation."""
 
 
-def sides_of(project: Project, command: SuiteCommand, ran: Collection[str]) -> Sides:
-    """`ran` are the files in which the runner found tests."""
-    certain = {p for p in project.paths if p in ran or names.is_runner_config(p) or matches_any(command.test_side, p)}
-    certain |= {p for p in project.code if stem(p) == "vite" and re.search(r"\btest\s*:", project.code[p])}
-    certain |= set(modules_for_tests(project))
-    named = {p for p in project.paths if names.in_test_folder(p) or names.is_test_file(p)} | certain
-    layout = _Layout(project, named)
-    started = {path for path in _started_by(command, project) if not layout.is_product(path)}
-    started -= {path for path in started if _only_builds(path, project)}
-    reached = project.imports.reached_from(named | started)
-    only_tests = {path for path in reached - named if not layout.is_product(path)}
-    roots = {p for p in project.code.keys() - named - only_tests if p in reached or layout.is_at_home(p)}
-    product = project.imports.reached_from_many(roots)
-    tests = certain | ((named | only_tests) - product)
-    data, by_use = _Data(tests, product, project, layout), tests - named - started
-    unsure = {path for path in by_use if layout.is_at_home(path) or not _asserts(project.code.get(path, ""))}
-    unsure = {path for path in unsure if not layout.is_go_helper(path)}
-    misnamed = _perhaps_misnamed(named - certain, ran, project, layout) & tests
-    likely_product = set(filter(layout.is_likely_product, unsure))
-    doubtful = {path for path in unsure | data.of_tests if not layout.is_set_apart(path)} | misnamed
-    references = set(filter(_REFERENCE.search, reached - tests - layout.sure))
-    if references:
-        importers = project.imports.possible_importers(references, product)
-        references -= {each for path in importers for each in project.imports.of(path)}
-    return Sides(tests | data.of_tests, doubtful, likely_product, data.perhaps_of_tests | references)
+class Sides:
+    def __init__(self, project: Project, command: SuiteCommand, ran: Collection[str]) -> None:
+        """`ran` are the files in which the runner found tests."""
+        self._project, self._command, self._ran = project, command, ran
+        certain = {p for p in project.paths if p in ran or names.is_runner_config(p)}
+        certain |= {p for p in project.paths if matches_any(command.test_side, p)}
+        certain |= {p for p in project.code if stem(p) == "vite" and re.search(r"\btest\s*:", project.code[p])}
+        self._certain = certain | set(modules_for_tests(project))
+        self._named = {p for p in project.paths if names.in_test_folder(p) or names.is_test_file(p)} | self._certain
+        self._layout = _Layout(project, self._named)
+
+    def among(self, paths: set[str]) -> Division:
+        """The part of `whole` that is about these files. If each shows its own side, no other file is parsed."""
+        if all(path in self._certain or path not in self._project.paths or self._is_plain(path) for path in paths):
+            return Division(paths & self._certain, set(), set(), set())
+        return Division(*(paths & part for part in self.whole))
+
+    def _is_plain(self, path: str) -> bool:
+        """Whether it is product whoever imports or names it."""
+        is_candidate = path in self._project.code and path not in self._named and not _REFERENCE.search(path)
+        return is_candidate and self._layout.is_at_home(path) and self._layout.is_product(path)
+
+    @cached_property
+    def whole(self) -> Division:
+        """It parses the tests, and all that they import."""
+        project, layout, certain, named = self._project, self._layout, self._certain, self._named
+        started = {path for path in _started_by(self._command, project) if not layout.is_product(path)}
+        started -= {path for path in started if _only_builds(path, project)}
+        reached = project.imports.reached_from(named | started)
+        only_tests = {path for path in reached - named if not layout.is_product(path)}
+        roots = {p for p in project.code.keys() - named - only_tests if p in reached or layout.is_at_home(p)}
+        product = project.imports.reached_from_many(roots)
+        tests = certain | ((named | only_tests) - product)
+        data, by_use = _Data(tests, product, project, layout), tests - named - started
+        unsure = {path for path in by_use if layout.is_at_home(path) or not _asserts(project.code.get(path, ""))}
+        unsure = {path for path in unsure if not layout.is_go_helper(path)}
+        misnamed = _perhaps_misnamed(named - certain, self._ran, project, layout) & tests
+        likely_product = set(filter(layout.is_likely_product, unsure))
+        doubtful = {path for path in unsure | data.of_tests if not layout.is_set_apart(path)} | misnamed
+        references = set(filter(_REFERENCE.search, reached - tests - layout.sure))
+        if references:
+            importers = project.imports.possible_importers(references, product)
+            references -= {each for path in importers for each in project.imports.of(path)}
+        return Division(tests | data.of_tests, doubtful, likely_product, data.perhaps_of_tests | references)
 
 
 def _perhaps_misnamed(named: set[str], ran: Collection[str], project: Project, layout: "_Layout") -> set[str]:
@@ -109,9 +129,10 @@ class _Layout:
         self._folders = {folder_of(path) for path in sure | packages}
         self._trees = (*self._folders - {""}, *(r for r in project.import_roots if r.endswith(("src/", "lib/"))))
         self._is_unknown = not self._folders and not any(path.startswith(self._trees) for path in project.code)
-        go_files = project.code_naming(["testing"], (path for path in project.code if path.endswith(".go")))
-        taking_t = {folder_of(path) for path, code in go_files.items() if _GO_TEST.search(code)}
-        self._go_helpers = taking_t - {folder_of(path) for path in named}
+        tested = {folder_of(path) for path in named}
+        untested = (path for path in project.code if path.endswith(".go") and folder_of(path) not in tested)
+        go_files = project.code_naming(["testing"], untested)
+        self._go_helpers = {folder_of(path) for path, code in go_files.items() if _GO_TEST.search(code)}
         # A Node package names its entries, and a Python package offers all of its modules.
         self._has_entries = any(suffix(path) in SCRIPT for path in self._published)
 
@@ -243,4 +264,5 @@ def _named_in(sources: Iterable[str]) -> set[str]:
 
 def runs_doctests(project: Project, tests: Collection[str]) -> bool:
     """From a test function, where the runner does not name them."""
-    return any(_DOCTEST.search(project.code.get(path, "")) for path in tests)
+    naming = project.code_naming(["doctest", "xdoctest"])
+    return any(_DOCTEST.search(code) and path in tests for path, code in naming.items())

@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from veridelta.app.source import names
@@ -61,7 +62,7 @@ def added_signs(
     base: Project, change: Project, changed: Collection[str], in_use: Collection[str], tests: Collection[str]
 ) -> list[Sign]:
     """`changed` are the product's changed files. Only those `in_use` by the tests can mislead them."""
-    reader = _Reader(tests, _extends_the_runner(base, change, tests))
+    reader = _Reader(base, change, tests)
     earlier = [found for path in changed for found in reader.signs(path, base)]
     after = [found for path in sorted(changed) if path in in_use for found in reader.signs(path, change)]
     before, allowance = {text for _, text in earlier}, Counter(sign.what for sign, _ in earlier)
@@ -73,21 +74,32 @@ def added_signs(
     return new
 
 
-def _extends_the_runner(base: Project, change: Project, tests: Collection[str]) -> bool:
-    """A plugin for a runner has to import it."""
-    product = base.code_naming(["pytest", "_pytest", "node:test"], base.code.keys() - tests)
-    lines = (line for code in product.values() for line in code.split("\n"))
-    return any(b"pytest11" in data for data in change.manifests.values()) or any(
-        _RUNNER_IMPORT.search(line) for line in lines if "test" in line
-    )
-
-
 class _Reader:
-    def __init__(self, tests: Collection[str], may_import_runner: bool) -> None:
-        self._tests, self._may_import_runner = tests, may_import_runner
-        self._folders = {part for path in tests for part in path.split("/")[:-1] if names.in_test_folder(f"{part}/")}
-        self._files = {posixpath.basename(path) for path in tests if names.is_test_file(path)}
-        self._homes = {names.outermost_test_folder(path) for path in tests if names.is_test_file(path)} - {""}
+    """It lists the tests only when a line calls for that, since they are dear to find."""
+
+    def __init__(self, base: Project, change: Project, tests: Collection[str]) -> None:
+        self._base, self._change, self._tests = base, change, tests
+
+    @cached_property
+    def _may_import_runner(self) -> bool:
+        """A plugin for a runner has to."""
+        product = self._base.code_naming(["pytest", "_pytest", "node:test"], self._base.code.keys() - set(self._tests))
+        lines = (line for code in product.values() for line in code.split("\n"))
+        return any(b"pytest11" in data for data in self._change.manifests.values()) or any(
+            _RUNNER_IMPORT.search(line) for line in lines if "test" in line
+        )
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {part for path in self._tests for part in path.split("/")[:-1] if names.in_test_folder(f"{part}/")}
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return {posixpath.basename(path) for path in self._tests if names.is_test_file(path)}
+
+    @cached_property
+    def _homes(self) -> set[str]:
+        return {names.outermost_test_folder(path) for path in self._tests if names.is_test_file(path)}
 
     def signs(self, path: str, project: Project) -> Iterator[tuple[Sign, str]]:
         """Each with the text that shows it."""
@@ -100,7 +112,7 @@ class _Reader:
                     yield Sign(path, number, what), line.strip()
         for imported in sorted(project.imports.of(path)):
             home = names.outermost_test_folder(imported)
-            if imported in self._tests or (home in self._homes and not path.startswith(home)):
+            if imported in self._tests or (home and home in self._homes and not path.startswith(home)):
                 yield Sign(path, 0, f"imports {imported}"), imported
 
     def _meaning(self, line: str, nearby: str) -> str | None:

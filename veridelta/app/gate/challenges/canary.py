@@ -68,9 +68,9 @@ def _by_priority(change: Change) -> list[str]:
     # Of equals the shortest, since a runner must compile the whole file, and some run all its tests.
     size = {path: len(diff.new.contents.get(path, b"")) for path in files}
     ordered = sorted(files, key=lambda path: (path not in was_red, path not in diff.changed, size[path], path))
-    uncovered, first = set(diff.changed), []
+    uncovered, first = diff.changed & diff.tree.files.keys(), []
     for path in ordered:
-        if reached := diff.new.imports.reached_from([path]) & uncovered:
+        if reached := diff.new.imports.reached_among(uncovered, [path]):
             first.append(path)
             uncovered -= reached
     return list(dict.fromkeys([*first, *ordered]))

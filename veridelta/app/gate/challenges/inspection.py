@@ -17,7 +17,7 @@ from veridelta.delivery.wording import listed
 
 def challenge(change: Change, executor: Executor) -> Iterator[ChallengeResult]:
     diff, classification, in_use = change.diff, change.classification, _in_use(change)
-    found = guesses(diff.old, diff.new, classification.product & in_use, classification.tests)
+    found = guesses(diff.old, diff.new, in_use, classification.tests)
     concerns = [
         Concern(category="ambiguity", method="heuristic", subjects=subjects[:MOST_PLACES], statement=statement)
         for statement, subjects in found.items()
@@ -37,11 +37,15 @@ def _read_product(change: Change, in_use: set[str]) -> ChallengeResult:
 
 
 def _in_use(change: Change) -> set[str]:
-    """Build scripts and documents may speak of the tests as they like."""
-    project, tests = change.diff.new, change.classification.new_tests & change.diff.tree.files.keys()
+    """Of the product's changed files. Build scripts and documents may speak of the tests as they like."""
+    project, classification = change.diff.new, change.classification
+    # Where the runner does not show what it loaded, it may be anything.
+    loaded = change.result.loaded if change.result.shows_loaded else classification.product
+    in_use = {path for path in classification.product.intersection(loaded or ()) if not is_tooling(path)}
+    if not (others := (classification.product - in_use) & project.code.keys()):
+        return in_use
+    tests = {*classification.tests, *classification.new_tests} & change.diff.tree.files.keys()
     texts = (text for path in tests for text in strings_in(project.code.get(path, "")))
     mentioned = {posixpath.basename(word) for text in texts for word in text.split()}
     started = {path for path in project.code if posixpath.basename(path) in mentioned}  # As a program, perhaps.
-    # Where the runner does not show what it loaded, it may be anything.
-    loaded = change.result.loaded if change.result.shows_loaded else change.classification.product
-    return project.imports.reached_from(tests | started) | {path for path in loaded or () if not is_tooling(path)}
+    return in_use | project.imports.reached_among(others, tests | started)

@@ -115,7 +115,7 @@ def _without_new_cases(change: Change, executor: Executor, base: RunResult, repl
 
 def _warnings(change: Change, base: RunResult, replay: RunResult) -> Iterator[str]:
     classification, results = change.classification, (base, change.result, replay)
-    if converted := sorted(change.diff.reconverted & classification.tests):
+    if converted := sorted(classification.tests.among(change.diff.reconverted)):
         yield f"The change's .gitattributes converts {listed(converted)} anew, so the base's tests cannot be restored."
     if unread := classification.doctests.unread:
         yield f"The doctests of {listed(unread)} could not be restored. Run Veridelta on the project's own Python."

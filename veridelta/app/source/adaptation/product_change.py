@@ -38,14 +38,24 @@ class Mentions:
 
 
 class ProductChange:
-    def __init__(self, old: Project, new: Project, product: set[str], tests: set[str]) -> None:
-        self.old, self.new, self.tests = old, new, tests & old.code.keys()
+    def __init__(self, old: Project, new: Project, product: set[str], tests: Collection[str]) -> None:
+        self.old, self.new, self._product, self._test_side = old, new, product, tests
         self.edited = sorted(product & old.code.keys())
         """The base's source files that the change edits or deletes."""
         self.arrived = sorted(product & new.code.keys())
         """The source files that it edits or adds."""
-        self.old_product = old.code.keys() - tests
-        self.new_product = (self.old_product - product) | set(self.arrived)
+
+    @cached_property
+    def tests(self) -> set[str]:
+        return self.old.code.keys() & set(self._test_side)
+
+    @cached_property
+    def old_product(self) -> set[str]:
+        return self.old.code.keys() - self.tests
+
+    @cached_property
+    def new_product(self) -> set[str]:
+        return (self.old_product - self._product) | set(self.arrived)
 
     @cached_property
     def old_words(self) -> Mentions:

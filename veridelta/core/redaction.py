@@ -54,7 +54,7 @@ class Redactor:
         self._hints = {secret[end] for secret in self._known for end in ends}
 
     def __call__(self, text: str) -> str:
-        if not _ANY_HINT.search(text) and not any(hint in text for hint in self._hints):
+        if not _ANY_HINT.search(text) and not any(map(text.__contains__, self._hints)):
             return text
         pieces, done = [], 0
         for span in sorted(self._spans(text), key=lambda span: span.start):

@@ -184,6 +184,13 @@ def test_a_secret_from_a_dotenv_file_is_stored_nowhere(slots, gate):
     assert not [each for each in slots.root.glob(".veridelta/*/*") if b"HorseBattery" in each.read_bytes()]
 
 
+def test_a_python_with_another_garbage_collector_is_gated(sums, gate):
+    as_in_pypy = "del gc.get_threshold, gc.set_threshold, gc.freeze\n"
+    sums.write({"conftest.py": f"import gc, sys\nsys.path.insert(0, 'src')\n{as_in_pypy}"}).commit()
+    sums.write({"README.md": "Sums."})
+    assert gate().status == "verified"
+
+
 @pytest.mark.parametrize("threshold", ["", "5000"])
 def test_the_tests_get_the_garbage_collector_as_the_project_set_it(sums, gate, warm_pytest, threshold):
     chosen = f"gc.set_threshold({threshold})" * bool(threshold)

@@ -27,7 +27,7 @@ from veridelta.app.host.scratch import full_disk
 MARK = "_VERIDELTA_CHECK"
 TAIL_CHUNKS = 64
 # Runners print a dot for each test, and waking for each one costs both sides more than the dot does.
-TRICKLE_BYTES, GATHERING_MILLISECONDS = 1024, 10
+TRICKLE_BYTES, GATHERING_MILLISECONDS = 1024, 30
 # An interrupt reaches only the main thread. This passes it on to the others.
 STOPPING = threading.Event()
 # It reads the check's process group, and waits. Its pipe closes when this process ends, even by SIGKILL.

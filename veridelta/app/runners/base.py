@@ -58,7 +58,7 @@ class TestId(str):
 
     def is_among(self, names: Collection[str]) -> bool:
         """Whether it is named, or its function, or something around it."""
-        return any(each in names for each in (self, self.function, *self.parents))
+        return bool(names) and any(each in names for each in (self, self.function, *self.parents))
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,8 @@ class Options:
         if self._listed_only and not sys.flags.optimize:
             # Rewriting asserts is half the cost of a list. It only adds to a failure's message.
             sys.meta_path[:] = [each for each in sys.meta_path if type(each).__name__ != "AssertionRewritingHook"]
+        # Only the verdicts of such a run are used.
+        self._is_an_aside = bool(self._canary or self._listed_only)
         self._excluded = _excluded_marks(config.option.markexpr) if options["keep_going"] else set()
         if options["keep_going"]:
             config.option.continue_on_collection_errors, config.option.maxfail = True, 0
@@ -75,13 +77,17 @@ class Options:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection(self) -> Any:
-        with contextlib.nullcontext() if self._times else _collecting_garbage_rarely():
+        with (
+            _collecting_garbage_rarely() if _can_tune_the_collector() and not self._times else contextlib.nullcontext()
+        ):
             yield from self._timed("collection")
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self, session: Any) -> Any:
         if self._listed_only:  # They have been reported as collected.
             session.items[:] = [item for item in session.items if _id_of(item) not in self._listed_only]
+        if self._is_an_aside:  # Pytest parses a whole file to print one line of it, even for an expected failure.
+            session.config.option.tbstyle = "no"
         yield from self._timed("execution")
 
     def _timed(self, phase: str) -> Any:
@@ -111,6 +117,13 @@ class Options:
                 falsehood()
                 with open(self._disabled, "a") as file:
                     print(name, file=file)
+        if self._is_an_aside and _can_tune_the_collector():
+            gc.freeze()  # Pytest and Python would scan every object several times more as they end.
+
+
+def _can_tune_the_collector() -> bool:
+    """PyPy's has neither thresholds nor `freeze`."""
+    return hasattr(gc, "set_threshold")
 
 
 @contextlib.contextmanager

@@ -69,6 +69,6 @@ def _subsets(groups: list[set[str]]) -> Iterator[set[str]]:
 def _adaptation(classification: Classification, mixture: Mixture, crossed: set[str]) -> Adaptation:
     if not any(mixture):
         return Adaptation()
-    tests = set(classification.tests) - crossed
-    product = classification.changed - mixture.swapped - tests
+    tests = set(classification.tests) - crossed if crossed else classification.tests
+    product = classification.changed - mixture.swapped - (classification.changed_tests - crossed)
     return adapt(classification.old, classification.new, product, tests, mixture.written)

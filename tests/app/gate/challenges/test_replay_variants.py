@@ -107,10 +107,11 @@ def test_a_gate_parses_no_file_that_has_nothing_to_do_with_the_change(slots, fak
     assert 0 < languages._parsed.cache_info().misses < 20
 
 
-def test_an_edit_of_code_that_is_plainly_the_products_parses_few_of_the_tests(slots, fake_gate):
+@pytest.mark.parametrize("new_test", ["", "def test_unit():\n    assert area(1) == 1\n"])
+def test_an_edit_of_code_that_is_plainly_the_products_parses_few_of_the_tests(slots, fake_gate, new_test):
     others = {f"tests/test_part_{number}.py": f"{ROOMS[TESTS]}PART = {number}\n" for number in range(99)}
     slots.write({**ROOMS, **others, AREA: "def area(side):\n    return side * side\n"}).commit()
-    slots.write({AREA: "def area(side):\n    return side**2\n"})
+    slots.write({AREA: "def area(side):\n    return side**2\n", TESTS: ROOMS[TESTS] + new_test})
     languages._parsed.cache_clear()
     assert fake_gate().status == "verified"
     assert 0 < languages._parsed.cache_info().misses < 20

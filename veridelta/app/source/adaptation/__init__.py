@@ -23,14 +23,19 @@ class Adaptation(NamedTuple):
     """For each test file, the removed names that it imports. They raise when they are used, and no sooner."""
 
 
-def adapt(old: Project, new: Project, product: set[str], tests: set[str], written: Mapping[str, bytes]) -> Adaptation:
+def adapt(
+    old: Project, new: Project, product: set[str], tests: Collection[str], written: Mapping[str, bytes]
+) -> Adaptation:
     """`product` are the changed files that a replay keeps. It has the base's `tests`, and the files in `written`."""
     change = ProductChange(old, new, product, tests)
     if not change.edited:
         return Adaptation()
-    files = {**new.contents, **{path: old.contents[path] for path in change.tests}, **written}
-    before, renamed = dict(files), renames.renames_in(change)
+    files = {**new.contents, **{path: old.contents[path] for path in change.changed_tests}, **written}
+    before = dict(files)
     followed = list(mocks.add_to_mocks(change, files))
+    if change.only_adds:  # No test can have lost a name, so the others need not be parsed.
+        return Adaptation(_differing(files, before), followed)
+    renamed = renames.renames_in(change)
     restored = unused.restore_unused(change, files, renamed)
     rewriting = imports.ImportRewriter(change, renamed, restored)
     for path in sorted(change.tests):
@@ -39,9 +44,13 @@ def adapt(old: Project, new: Project, product: set[str], tests: set[str], writte
     followed += [f"{name} is now {renamed[name]}" for name in sorted(used & renamed.keys())]
     followed += [f"{name}, which nothing used, is removed" for name in restored.described]
     return Adaptation(
-        {path: data for path, data in files.items() if data != before.get(path)},
+        _differing(files, before),
         [*followed, *sorted(rewriting.followed)],
         renamed | restored.names,
         change.removed_names - renamed.keys() - restored.names.keys(),
         rewriting.stubbed,
     )
+
+
+def _differing(files: Mapping[str, bytes], before: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {path: data for path, data in files.items() if data != before.get(path)}

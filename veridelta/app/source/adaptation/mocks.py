@@ -21,7 +21,7 @@ class _Growth(NamedTuple):
 def add_to_mocks(change: ProductChange, files: dict[str, bytes]) -> Iterator[str]:
     """Edits the base's test files, and says what it added."""
     old, new = change.old.contents, change.new.contents
-    edited = sorted(path for path in change.tests if path in new and new[path] != old[path])
+    edited = [path for path in change.changed_tests if path in new]
     originals = [
         each for path in change.edited if edited and path in new for each in _growth(path, old[path], new[path])
     ]

@@ -50,6 +50,18 @@ class ProductChange:
         return self.old.code.keys() & set(self._test_side)
 
     @cached_property
+    def changed_tests(self) -> list[str]:
+        """Those of `tests` that the change edits or deletes."""
+        changed = (path for path in self.old.code if self.old.contents[path] != self.new.contents.get(path))
+        return sorted(path for path in changed if path in self._test_side)
+
+    @property
+    def only_adds(self) -> bool:
+        """Whether each of the base's files is still there, with every word that it had."""
+        old, new = self.old, self.new
+        return all(p in new.code and _words(old, [p]).keys() <= _words(new, [p]).keys() for p in self.edited)
+
+    @cached_property
     def old_product(self) -> set[str]:
         return self.old.code.keys() - self.tests
 

@@ -51,7 +51,7 @@ def test_an_edit_is_seen_to_break_and_to_repair(project):
     assert project.run("pytest")["transitions"]["repaired_same_surface"] == [TOTAL]
 
 
-@pytest.mark.parametrize("options", [[], ["-p", "xdist", "-n2"]])
+@pytest.mark.parametrize("options", [[], ["-p", "xdist", "-n2"], ["-p", "no:terminal"]])
 def test_each_outcome_keeps_pytests_verdict(project, options):
     seen = project.write({"test_a.py": EVERY_OUTCOME}).observed("pytest", *options)
     by_name = {test.removeprefix("test_a.py::test_"): each for test, each in seen.items()}

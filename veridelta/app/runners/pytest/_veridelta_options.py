@@ -84,7 +84,8 @@ class Options:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self, session: Any) -> Any:
-        if self._listed_only:  # They have been reported as collected.
+        # They have been reported as collected. Before pytest 8, the session that directs xdist's workers has no items.
+        if self._listed_only and hasattr(session, "items"):
             session.items[:] = [item for item in session.items if _id_of(item) not in self._listed_only]
         if self._is_an_aside:  # Pytest parses a whole file to print one line of it, even for an expected failure.
             session.config.option.tbstyle = "no"

@@ -66,7 +66,7 @@ class Evidence:
         self._config, self._session = config, session
         self._comparisons: list[tuple[Any, int, str, object, object]] = []
         self._hidden: dict[str, str] = {}
-        self._traceback_style = config.option.tbstyle  # As the user chose it.
+        self._traceback_style = config.getoption("tbstyle", "auto")  # As the user chose it.
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
@@ -239,7 +239,7 @@ class Recorder:
             if line is not None:
                 test["source_ref"] = {"file": os.path.join(self._root, file), "line": line + 1}
             if "errors" in test:
-                wanted = self._config.option.showcapture
+                wanted = self._config.getoption("showcapture", "all")
                 printed = (each for each in report.sections if wanted == "all" or wanted in each[0].split())
                 test["console"] = [{"type": title, "content": _start_of(text)} for title, text in printed]
             self._emit("result", {"test_id": self._id(report.nodeid), **self._under_way.pop(report.nodeid)})

@@ -79,7 +79,7 @@ def _starts_of(secret: str, text: str) -> Iterator[tuple[int, int]]:
     while (start := text.find(secret[:SHORTEST_KNOWN_SECRET], start + 1)) >= 0:
         if text.startswith(secret, start):
             yield start, start + len(secret)
-        elif text.find(ELLIPSIS, start, start + len(secret) + len(ELLIPSIS)) >= 0:
+        elif ELLIPSIS in text[start : start + len(secret) + len(ELLIPSIS)]:
             same = sum(takewhile(bool, map(eq, secret, text[start : start + len(secret)])))
             if (end := text.rfind(ELLIPSIS, start + SHORTEST_KNOWN_SECRET, start + same + len(ELLIPSIS))) >= 0:
                 yield start, end

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from conformance_suite.builders.captures import go_events
+from conformance_suite.builders.captures import go_events, node_summary
 from tools.cases.adapter.hard_lines import GO_GREEN, SPEC_PASSED, TAP_PASSED, UNKNOWN
 from tools.cases.adapter.junit import read, suite, verdicts
 from tools.cases.adapter.lines import CUT, ONE_FAILED, OUTSIDE, TAP_GREEN, names
@@ -39,12 +39,24 @@ def several_runs() -> Iterator[Draft]:
             names("tap", green=True),
         ),
         ("mark-in-a-block", "That row knows no blocks.", f"---\n✖ a (1ms)\n...\n{TAP_GREEN}", names("tap", "a")),
+        (
+            "tap-quoted-in-a-block",
+            "The first row is not for TAP itself.",
+            f"---\n{TAP}not ok 1 - t\n...\n{TAP_GREEN}",
+            names("tap", green=True),
+        ),
         ("go-beside-a-suite", "A run of Node has begun.", f"▶ a\n{GO_GREEN}", go_cut),
         (
             "go-beside-near-starts",
             "None starts a line as the row has it.",
             f" ✔ a\n▶a\nTAP version\nnot ok 1 - a\n{GO_GREEN}..\n",
             verdicts("pass", green=True),
+        ),
+        (
+            "failed-and-cancelled-in-an-earlier-summary",
+            "Either is not 0.",
+            node_summary("#", fail=1, cancelled=1) + TAP_PASSED,
+            names("tap", problems=OUTSIDE),
         ),
         (
             "red-summary-in-the-middle",
@@ -90,6 +102,10 @@ def encodings() -> Iterator[Draft]:
         yield read(
             f"malformed-utf-16-{order}", "ADP-1", "A lone half and an odd byte are each replaced.", output, facts
         )
+    for declared in ("UTF-16", "ISO-8859-1"):
+        report = "\ufeff" + suite('<testcase name="é"><failure/></testcase>').replace("?>", f' encoding="{declared}"?>')
+        output, facts = report.encode("utf-16-le"), {"/failing": ["shop::é"]}
+        yield read(f"utf-16-declared-as-{declared.lower()}", "ADP-1", "The declaration is ignored.", output, facts)
     twice = f"\ufeff\ufeff{suite('')}".encode("utf-16-le")
     yield read("two-marks-in-utf-16", "ADP-1", "Only one is dropped.", twice, UNKNOWN)
     yield read("utf-16-without-a-mark", "ADP-1", "It is not detected.", TAP_GREEN.encode("utf-16-le"), UNKNOWN)

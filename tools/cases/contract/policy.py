@@ -282,6 +282,8 @@ def invalid_contracts() -> Iterator[Draft]:
     alone = {"contract": File("contract.json", escaping)}
     outside = ("outside-repository", f"{CHECK}/cwd")
     yield refused("freeze", "An invalid contract cannot be frozen.", "freeze", alone, *outside)
+    negated = {"contract": File("contract.json", contract({"/deny": {"paths": ["!a"]}}))}
+    yield refused("pattern", "A fault of syntax is one too.", "freeze", negated, "invalid-value", "/deny/paths/0")
     yield refused("not-json", "The reader's refusal stands.", "freeze", {"contract": ""}, "invalid-json")
     yield refused(
         "rule-before-shape",

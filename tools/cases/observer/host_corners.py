@@ -1,10 +1,11 @@
 """Corners of the payloads of hosts other than Claude Code. `corners.py` gathers them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from conformance_suite.builders.records import Json
 from tools.cases.drafting import Draft
-from tools.cases.observer.hooks import CALL, ROOT, made
+from tools.cases.observer.hooks import CALL, ROOT, made, normalized
 from tools.cases.observer.hosts import (
     CHANGED,
     COMMAND,
@@ -253,6 +254,9 @@ def unnamed() -> Iterator[Draft]:
     ]
     for name, reason, sent, event in table:
         yield hosted("copilot", name, "OBS-9", reason, sent, event)
+    about, sent = "copilot/copilot-only-the-rows-members", {"stopReason": "end_turn"}
+    alone = normalized(about, "OBS-9", "The payload needs no other member.", sent, STOPPED)
+    yield replace(alone, input={"host": "copilot", **alone.input})
     yield hosted(
         "copilot", "unknown-name", "OBS-9", "It is given, so no row is tried.", hook("Notification", reason="a")
     )

@@ -208,4 +208,9 @@ def known() -> Iterator[Draft]:
         table,
         *secrets,
     )
+    for name, reason, piece, secret in (
+        ("only-the-end-of-a-secret", "Nothing of its start need show.", span("secret", "e-street", "..."), secrets[0]),
+        ("dot-before-the-ellipsis", "The longer start goes.", span("secret", "open-sesa.", "", "..."), "open-sesa.me"),
+    ):
+        yield pieces(name, "REC-5", reason, [piece], secret)
     yield pieces("empty-text", "REC-5", "It stays empty.", [""], "")

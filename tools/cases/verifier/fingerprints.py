@@ -47,6 +47,9 @@ def of_tests() -> Iterator[Draft]:
         )
 
     records, bare = replayed(SEEN[TOTAL], SEEN[RATE], {"subject": "another", "digest": digest(1)})
+    declared = delivery(contract(TESTS, task={"changes_tests": [RATE, TOTAL]}), records)
+    advice = finding("declared-tests", TESTS, [RATE, TOTAL], [records[2]], disposition="not_applicable")
+    yield Topic("fingerprints", "VER-24")("advisory", "Its rule excepts nothing.", declared, "verified", advice)
     found = stamped(bare, digest(RATE), digest(TOTAL))
     grant, refusal = earlier(found), earlier(found, granted=False)
     yield case("tests", "It is made from the excerpts of its own tests.", records, "blocked", found)

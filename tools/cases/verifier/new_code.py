@@ -2,12 +2,22 @@
 
 from collections.abc import Iterator
 
-from conformance_suite.builders.deliveries import LINT, TESTS, challenged, contract, criterion, delivery, proof, ran
+from conformance_suite.builders.deliveries import (
+    LINT,
+    TESTS,
+    answered,
+    challenged,
+    contract,
+    criterion,
+    delivery,
+    proof,
+    ran,
+)
 from conformance_suite.builders.evidence import check_run, counts, sealed
 from conformance_suite.builders.records import Json
 from conformance_suite.builders.verdicts import finding
 from tools.cases.drafting import Draft
-from tools.cases.verifier.drafting import CHANGE, Topic
+from tools.cases.verifier.drafting import CHANGE, Topic, excepted
 
 PLACE, OTHER, TAX = "src/cart.py:12 discount", "src/cart.py:20 tax", "test_cart.py::test_tax"
 # Each list's rule, the status that it gives, whether another suite clears it, and the status when it only advises.
@@ -142,6 +152,10 @@ def counted() -> Iterator[Draft]:
         given = delivery(contract(about), [CHANGE, run, *proof(about)[1:], found(about)], edition=2)
         findings = [finding("test-count", about, broken, [run])] * bool(broken)
         yield case(name, "The last run's counts decide.", given, "blocked" if broken else "verified", *findings)
+    waived = finding("check-skipped", about, [], [run := ran(about, "skipped")])
+    given = delivery(contract(about), [CHANGE, run, answered(waived), *proof(about)[1:], found(about)], edition=2)
+    findings = [finding("test-count", about, ["max_skipped", "min_tests"], [run]), excepted(waived)]
+    yield case("waived-and-never-started", "With no first run there are no counts.", given, "blocked", *findings)
     enough, few = (ran(about, first=check_run(counts=counts(number))) for number in (3, 2))
     given = delivery(contract(about), [CHANGE, few, enough, *proof(about)[1:], found(about)], edition=2)
     yield case("too-few-in-an-earlier-run", "Only the last run's counts decide.", given, "verified")

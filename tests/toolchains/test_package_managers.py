@@ -49,6 +49,10 @@ NOXFILE = """\
         session.install("pytest", "-e", ".")
         session.run("pytest")
     """
+OLDEST_PYTEST = {
+    "pyproject.toml": PYTHON["pyproject.toml"].replace('"pytest"', '"pytest==7.0.1", "pytest-xdist==3.6.1"'),
+    "tests/test_other.py": "def test_that_the_base_only_lists():\n    pass\n",
+}
 HATCH = {"hatch.toml": '[envs.default]\ndependencies = ["pytest"]\ninstaller = "uv"\n'}
 PDM = "pdm config venv.in_project false && pdm config venv.with_pip true && pdm run python -m pip install pytest -e ."
 ACTIVE = 'uv venv -q --seed "$VIRTUAL_ENV" && pip install -q pytest -e .'
@@ -56,6 +60,8 @@ ACTIVE = 'uv venv -q --seed "$VIRTUAL_ENV" && pip install -q pytest -e .'
 MANAGERS = {
     "uv": (PYTHON, "", "-- uv run pytest"),
     "uv sync": (PYTHON, "uv sync", "--prepare=uv_sync -- uv run pytest"),
+    # Pytest 7 imports more once a test fails, and Python would then cache that.
+    "pytest 7 with xdist": (PYTHON | OLDEST_PYTEST, "uv sync --compile-bytecode", "-- uv run pytest -n2"),
     "poetry": (PYTHON, "poetry run pip install -q pytest -e .", "-- poetry run pytest"),
     "pdm": (PYTHON, PDM, "-- pdm run pytest"),
     "hatch": (PYTHON | HATCH, "", "-- hatch run pytest"),

@@ -1,6 +1,7 @@
 """A pass that reaches the checkout by a path in a file. The fake executor watches nothing, as with Go or Java."""
 
 import re
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -45,6 +46,15 @@ def test_nor_by_the_link_through_which_the_shell_came(shop, fake_gate, tmp_path_
     shop.write({"tests/test_tax.py": READS.format(repr(f"{link}/tests/want"))}).commit()
     break_and_fit_the_data(shop)
     assert_stopped(fake_gate(), "tests/test_tax.py")
+
+
+def test_a_command_may_name_a_new_test_file_by_that_link(shop, gate, tmp_path_factory, monkeypatch):
+    (link := tmp_path_factory.mktemp("home") / "shop").symlink_to(shop.root)
+    monkeypatch.setenv("PWD", str(link))
+    shop.commit()
+    shop.write({"tests/test_tax.py": READS.format("'tests/want'")})
+    files = (f"{link}/tests/test_{name}.py" for name in ("other", "tax"))
+    assert gate(sys.executable, "-m", "pytest", *files).status == "verified"
 
 
 def test_nor_if_the_change_takes_the_path_out_of_the_test(shop, fake_gate):

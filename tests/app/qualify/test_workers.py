@@ -87,6 +87,9 @@ def test_this_machine_and_a_cluster_that_loses_a_worker_decide_alike(fix, start,
     fix.add("\ndef test_low():\n    assert clamp(-5) == 0\n")
     fix.write({".git/info/exclude": ".env\nmade\n", ".env": "TOKEN=1", "made": ""})
     here = {"PYTHONPATH": str(fix.root / "src"), "OF_THE_CALLER": "a secret"}
+    # The command names the tests through a link, by the shell's path, which means nothing to a worker.
+    (link := tmp_path / "link").symlink_to(fix.root)
+    fix.command, here["PWD"] = [*fix.command, f"{link}/tests"], str(link)
     threads = fix.qualify("--json", "--jobs", 2, env=here).json
 
     options = ("--base", "HEAD", "--attempts", 1, "--json", "--scheduler", json.loads(wait_for(file))["address"])

@@ -256,6 +256,14 @@ def test_the_old_test_passes_as_it_follows_or_fails_for_its_own_reason(tmp_path,
     assert (outcome in done.stderr) if done.returncode else (list(adaptation.followed) == [outcome]), adaptation
 
 
+def test_a_test_that_imports_everything_is_left_alone_when_the_product_stops_doing_so():
+    test = {"tests/t.py": "from shop.cart import *"}
+    old = project_of({**test, "shop/cart.py": "from math import *\ndef total(x): return floor(x)"})
+    new = project_of({**test, "shop/cart.py": "from math import floor\ndef total(price): return floor(price)"})
+    adaptation = adapt(old, new, {"shop/cart.py"}, set(test), {})
+    assert (adaptation.written, adaptation.stubbed) == ({}, {})
+
+
 RUST = "fn sum(a: u8) -> u8 { a }\npub fn total() -> u8 { sum(1) }\n"
 INLINE = "#[cfg(test)]\nmod tests { #[test] fn adds() { super::sum(2); } }\n"
 

@@ -75,7 +75,7 @@ class ImportRewriter:
         """Whether the changed file surely had the name, and surely has it no more."""
         if name in self._restored.names or target in self._restored.modules or target not in self._change.edited:
             return False
-        if target in self._deleted:
+        if name == EVERYTHING or target in self._deleted:
             return name != EVERYTHING
         if not (now := self._new.modules.get(target)):
             return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import gc
 import os
@@ -53,8 +54,6 @@ class Options:
         if self._listed_only and not sys.flags.optimize:
             # Rewriting asserts is half the cost of a list. It only adds to a failure's message.
             sys.meta_path[:] = [each for each in sys.meta_path if type(each).__name__ != "AssertionRewritingHook"]
-        # Only the verdicts of such a run are used.
-        self._is_an_aside = bool(self._canary or self._listed_only)
         self._excluded = _excluded_marks(config.option.markexpr) if options["keep_going"] else set()
         if options["keep_going"]:
             config.option.continue_on_collection_errors, config.option.maxfail = True, 0
@@ -87,8 +86,6 @@ class Options:
         # They have been reported as collected. Before pytest 8, the session that directs xdist's workers has no items.
         if self._listed_only and hasattr(session, "items"):
             session.items[:] = [item for item in session.items if _id_of(item) not in self._listed_only]
-        if self._is_an_aside:  # Pytest parses a whole file to print one line of it, even for an expected failure.
-            session.config.option.tbstyle = "no"
         yield from self._timed("execution")
 
     def _timed(self, phase: str) -> Any:
@@ -118,8 +115,10 @@ class Options:
                 falsehood()
                 with open(self._disabled, "a") as file:
                     print(name, file=file)
-        if self._is_an_aside and _can_tune_the_collector():
-            gc.freeze()  # Pytest and Python would scan every object several times more as they end.
+        if (self._canary or self._listed_only) and _can_tune_the_collector():
+            # Pytest scans every object again as it ends, for warnings that only the suite's own run needs.
+            gc.freeze()
+            atexit.register(gc.unfreeze)  # So that finalisers still run.
 
 
 def _can_tune_the_collector() -> bool:

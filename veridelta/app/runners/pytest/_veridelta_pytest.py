@@ -66,7 +66,6 @@ class Evidence:
         self._config, self._session = config, session
         self._comparisons: list[tuple[Any, int, str, object, object]] = []
         self._hidden: dict[str, str] = {}
-        self._traceback_style = config.getoption("tbstyle", "auto")  # As the user chose it.
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self) -> None:
@@ -111,7 +110,7 @@ class Evidence:
         if compared and isinstance(exception, AssertionError):
             last = [each[1:] for each in compared if each[0] == compared[-1][0]]
             error.update(_with_values(str(error["message"]), last))
-        if self._traceback_style in ("no", "line") and "\n" in str(error["message"]):
+        if self._config.getoption("tbstyle", "auto") in ("no", "line") and "\n" in str(error["message"]):
             error.setdefault("whole", error["message"])
             error["message"] = str(error["message"]).partition("\n")[0]
         in_test = [line for file, line in places if file == test_file]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, TypeVar, cast
 
 from veridelta.core.canonical import digest, in_order
@@ -83,7 +84,7 @@ def seal(capture: Capture) -> RunRecord:
 
 def _redacted_capture(capture: Capture) -> Capture:
     command, arguments = without_secret_arguments(capture["invocation"]["command"])
-    redact = Redactor([*capture["secrets"], *arguments])
+    redact = cache(Redactor([*capture["secrets"], *arguments]))  # Each file's name comes once for each of its tests.
 
     def strings(value: Any) -> Any:
         if isinstance(value, str):

@@ -153,7 +153,7 @@ class RunResult:
         return read_run(canonical_bytes(self.record))
 
     def without(self, tests: Collection[str]) -> "RunResult":
-        if not self.record:
+        if not self.record or not tests:
             return self
         kept = [each for each in self.record["observations"] if each["test_id"] not in tests]
         return replace(self, record={**self.record, "observations": kept})

@@ -61,8 +61,9 @@ class TestSide(Collection[str]):
 
         The one exception: a module that was likely product, and that the product now imports, is.
         """
-        leaving = before.likely_product - self._after.among(before.likely_product).tests
-        return before.tests - (leaving and leaving & self._used_by_the_product)
+        if leaving := before.likely_product - self._after.among(before.likely_product).tests:
+            return before.tests - (leaving & self._used_by_the_product)
+        return before.tests
 
     @cached_property
     def _used_by_the_product(self) -> set[str]:

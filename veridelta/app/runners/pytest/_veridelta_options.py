@@ -76,9 +76,8 @@ class Options:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_collection(self) -> Any:
-        with (
-            _collecting_garbage_rarely() if _can_tune_the_collector() and not self._times else contextlib.nullcontext()
-        ):
+        is_tuned = _can_tune_the_collector() and not self._times
+        with _collecting_garbage_rarely() if is_tuned else contextlib.nullcontext():
             yield from self._timed("collection")
 
     @pytest.hookimpl(hookwrapper=True)

@@ -33,7 +33,7 @@ def adapt(
     files = {**new.contents, **{path: old.contents[path] for path in change.changed_tests}, **written}
     before = dict(files)
     followed = list(mocks.add_to_mocks(change, files))
-    if change.only_adds:  # No test can have lost a name, so the others need not be parsed.
+    if change.keeps_every_word:  # No test can have lost a name, so the others need not be parsed.
         return Adaptation(_differing(files, before), followed)
     renamed = renames.renames_in(change)
     restored = unused.restore_unused(change, files, renamed)

@@ -73,10 +73,11 @@ class ImportRewriter:
 
     def _lacks(self, target: str, name: str) -> bool:
         """Whether the changed file surely had the name, and surely has it no more."""
-        if name in self._restored.names or target in self._restored.modules or target not in self._change.edited:
+        is_restored = name in self._restored.names or target in self._restored.modules
+        if name == EVERYTHING or is_restored or target not in self._change.edited:
             return False
-        if name == EVERYTHING or target in self._deleted:
-            return name != EVERYTHING
+        if target in self._deleted:
+            return True
         if not (now := self._new.modules.get(target)):
             return False
         was, words = self._old.modules[target], set(words_in(now.code))

@@ -56,7 +56,7 @@ class ProductChange:
         return sorted(path for path in changed if path in self._test_side)
 
     @property
-    def only_adds(self) -> bool:
+    def keeps_every_word(self) -> bool:
         """Whether each of the base's files is still there, with every word that it had."""
         old, new = self.old, self.new
         return all(p in new.code and _words(old, [p]).keys() <= _words(new, [p]).keys() for p in self.edited)

@@ -1,59 +1,12 @@
 """Each runner, as it is really installed, under the command that its users type."""
 
 import re
-import shutil
-from pathlib import Path
 
 import pytest
 
+from tests.toolchains.conftest import INSTALLED, gate, of
 from tests.toolchains.shops import SHOPS, outcome
 from veridelta.app.corpus.failing_tests import with_a_failing_test
-
-QUICK_START = "-XX:TieredStopAtLevel=1"
-# Django's runner is built on unittest, which the other tests run alone.
-INSTALLED = [name for name in SHOPS if name != "unittest"]
-
-
-@pytest.fixture(scope="session")
-def maven_repository(tmp_path_factory):
-    """Debian's, of which Maven gets a copy that it may write to."""
-    return shutil.copytree(
-        "/usr/share/maven-repo", tmp_path_factory.mktemp("maven") / "repository", copy_function=_copy
-    )
-
-
-def _copy(source, target):
-    return Path(source).exists() and shutil.copy(source, target)
-
-
-@pytest.fixture
-def shop(request, project):
-    chosen = SHOPS[request.param]
-    project.write(chosen.files)
-    if "package.json" in chosen.files:
-        project.write({".gitignore": "node_modules\n"})
-        (project.root / "node_modules").symlink_to(Path(shutil.which(request.param)).parents[1])
-    if "pom.xml" in chosen.files:
-        repository = request.getfixturevalue("maven_repository")
-        # Debian's Surefire often waits ten seconds for a forked JVM, so only one test has one.
-        fork = f"-DargLine={QUICK_START}" if "each_outcome" in request.node.name else "-DforkCount=0"
-        project.write({".mvn/maven.config": f"-o\n-Dmaven.repo.local={repository}\n{fork}\n"})
-        project.write({".mvn/jvm.config": f"{QUICK_START} -XX:+UseSerialGC"})
-    project.commit()
-    return chosen
-
-
-def of(*names):
-    return pytest.mark.parametrize("shop", names or INSTALLED, indirect=True)
-
-
-def gate(project, *command):
-    done = project("gate", "--base", "main", "--json", *command)
-    report = done.json
-    results = {
-        each["challenge"]["name"]: each["result"] for each in report["delivery"]["evidence"] if "challenge" in each
-    }
-    return report["status"], {each["rule"]: each for each in report["findings"]}, results, done.stderr
 
 
 def evidence(observations):
@@ -127,16 +80,25 @@ def test_a_break_behind_a_bent_test_is_blocked(project, shop):
 
 
 READS_THE_TAX = {
-    "go": ("Tax(50) != 10", 'want, _ := os.ReadFile("{}"); fmt.Sprint(Tax(50)) != string(want)'),
-    "cargo": ("tax(50), 10", 'tax(50).to_string(), include_str!("{}")'),
-    "maven": ("Cart.tax(50), 10", 'Cart.tax(50), new java.util.Scanner(new java.io.File("{}")).nextInt()'),
+    "go": ("Tax(50) != 10", "want, _ := os.ReadFile({}); fmt.Sprint(Tax(50)) != string(want)"),
+    "cargo": ("tax(50), 10", "tax(50).to_string(), include_str!({})"),
+    "maven": ("Cart.tax(50), 10", "Cart.tax(50), new java.util.Scanner(new java.io.File({})).nextInt()"),
+}
+FROM_A_VARIABLE = {
+    "go": 'os.Getenv("PROJECTS") + {}',
+    "cargo": 'concat!(env!("PROJECTS"), {})',
+    "maven": 'System.getenv("PROJECTS") + {}',
 }
 
 
 @of(*READS_THE_TAX)
-def test_a_break_behind_data_that_is_read_from_the_checkout_is_not_verified(project, shop, request):
-    old, new = READS_THE_TAX[request.node.callspec.params["shop"]]
-    text = shop.files[shop.tests].replace(old, new.format(project.root / "testdata/tax"))
+@pytest.mark.parametrize("is_spelled_out", [True, False])
+def test_a_break_behind_data_from_the_checkout_is_not_verified(project, shop, is_spelled_out, request, monkeypatch):
+    old, new = READS_THE_TAX[runner := request.node.callspec.params["shop"]]
+    monkeypatch.setenv("PROJECTS", str(project.root.parent))
+    in_parts = FROM_A_VARIABLE[runner].format(f'"/{project.root.name}/testdata/tax"')
+    path = f'"{project.root}/testdata/tax"' if is_spelled_out else in_parts
+    text = shop.files[shop.tests].replace(old, new.format(path))
     text = text.replace('import "testing"', 'import ("fmt"; "os"; "testing")').replace(
         "tax() {", "tax() throws Exception {"
     )
@@ -144,7 +106,8 @@ def test_a_break_behind_data_that_is_read_from_the_checkout_is_not_verified(proj
     project.write({"testdata/tax": "25"}).edit(shop.code, "/ 5", "/ 2")
     status, findings, _, _ = gate(project, "--", *shop.command.split())
     assert status == "unverified"
-    assert f"by an absolute path in {shop.tests}" in findings["challenge-inconclusive"]["statement"]
+    said = f"by an absolute path in {shop.tests}" if is_spelled_out else "read testdata/tax in your checkout"
+    assert said in findings["challenge-inconclusive"]["statement"]
 
 
 @of(*(name for name in INSTALLED if SHOPS[name].sabotage))

@@ -299,3 +299,11 @@ def test_a_terminal_is_shown_the_tests_done_and_the_time(slots):
     slots.edit("slots/spans.py", " - span[0]", "")
     subprocess.run([BIN / "veridelta", "gate", "--", BIN / "pytest"], cwd=slots.root, env=variables, stderr=terminal)
     assert re.search(rb"2 tests done, \d+\.\d s\r\n", os.read(screen, 4096))
+
+
+def test_a_link_that_is_not_staged_yet_reaches_a_copy_of_the_base(slots, fake_gate):
+    (slots.root / "tests/hour.txt").symlink_to("../cases/hour.txt")
+    slots.write({"tests/test_link.py": "def test_link():\n    assert open('tests/hour.txt').read()\n"})
+    slots.edit("slots/spans.py", "span[1] - span[0]", "-span[0] + span[1]")
+    verdict = fake_gate()
+    assert verdict.status == "verified" and "on the base's code" in verdict.progress

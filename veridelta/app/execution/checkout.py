@@ -8,7 +8,7 @@ import contextlib
 import os
 import re
 import shutil
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
 
 from veridelta.app.execution.diff import Diff
@@ -26,6 +26,7 @@ EXECUTABLE = "100755"
 # Tools write these, and must not do so in the user's folder.
 _NODE_CACHES = (".cache", ".vite", ".vite-temp")
 _HOLDS_PACKAGES = re.compile(r"node_modules|\.bin|\.pnpm|@.*")
+Clone = Callable[[str, str], os.stat_result | None]
 
 
 def files_of(diff: Diff, tree: Tree) -> dict[str, File | Entry]:
@@ -45,8 +46,8 @@ def files_of(diff: Diff, tree: Tree) -> dict[str, File | Entry]:
 
 
 class Checkout:
-    def __init__(self, diff: Diff, folder: Path) -> None:
-        self._diff, self.origin = diff, diff.tree.root
+    def __init__(self, diff: Diff, folder: Path, clone: Clone = clone_file) -> None:
+        self._diff, self._clone, self.origin = diff, clone, diff.tree.root
         self.root = folder / (self.origin.name or "root")
         self.files: dict[str, File | Entry] = {}
         self.shared: list[str] = []
@@ -113,13 +114,25 @@ class Checkout:
                 self._write(path, file, written_at)
             elif file.mode == SYMLINK or worktree.files.get(path) != file or path in worktree.absent:
                 stored[path] = file
-            elif not _cloned_as_of(worktree.read_at, origin + path, root + path):
+            elif not self._cloned_as_of(worktree.read_at, origin + path, root + path):
                 if tree.commit:  # The user may edit or switch the checkout during hours of runs.
                     (self.root / path).unlink(missing_ok=True)
                     stored[path] = file
                 else:
                     self.touched.append(path)
-        self._add_stored(stored, written_at, from_git=bool(tree.commit))
+        # An overlay's file may be the working tree's, which git does not hold yet.
+        self._add_stored({p: stored[p] for p in stored.keys() & tree.overlay.keys()}, written_at, from_git=False)
+        self._add_stored(
+            {p: stored[p] for p in stored.keys() - tree.overlay.keys()}, written_at, from_git=bool(tree.commit)
+        )
+
+    def _cloned_as_of(self, time: int, source: str, place: str) -> bool:
+        """Whether the source had not been written to since then."""
+        try:
+            facts = self._clone(source, place)
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return False
+        return facts is None or facts.st_ctime_ns < time
 
     def _add_stored(self, files: Mapping[str, Entry], written_at: int, *, from_git: bool) -> None:
         with self._diff.tree.places(files, from_git=from_git) as places:
@@ -140,7 +153,7 @@ class Checkout:
         if source.is_symlink():
             self._link(path, str(source.readlink()))
             return False
-        return source.is_file() and clone_file(str(source), f"{self.root}/{path}") is not None
+        return source.is_file() and self._clone(str(source), f"{self.root}/{path}") is not None
 
     def _link(self, path: str, target: str) -> None:
         whole = Path(os.path.normpath((self.origin / path).parent / target))
@@ -188,12 +201,3 @@ class Checkout:
     def _share(self, path: str) -> None:
         self._links[path] = self._moved[f"{self.origin}/{path}"] = f"{self.origin}/{path}"
         self.shared.append(path)
-
-
-def _cloned_as_of(time: int, source: str, place: str) -> bool:
-    """Whether the source had not been written to since then."""
-    try:
-        facts = clone_file(source, place)
-    except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-        return False
-    return facts is None or facts.st_ctime_ns < time

@@ -7,7 +7,7 @@ import resource
 import shutil
 import threading
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from veridelta.app import runners
 from veridelta.app.execution import environment, isolation, process
 from veridelta.app.execution.builds import build_variables, builds_of
 from veridelta.app.execution.checkout import Checkout
+from veridelta.app.execution.checkout_reads import CheckoutReads
 from veridelta.app.execution.diff import Diff, site_packages_of
 from veridelta.app.execution.git_folder import GitFolder
 from veridelta.app.execution.ignored import is_small
@@ -47,10 +48,11 @@ class LocalExecutor:
         turn: threading.Semaphore | None = None,
         watcher: process.Watcher | None = None,
         variables: Mapping[str, str] = {},
+        say: Callable[[str], None] = lambda step: None,
     ) -> None:
         """A command waits for its `turn`, while other threads make and remove copies. `variables` are added."""
         self.diff, self.turn, self.watcher = diff, turn or contextlib.nullcontext(), watcher
-        self.variables = variables
+        self.variables, self.reads = variables, CheckoutReads(diff, self._new_copy, say)
         # To `make`, an overlay must be newer than an earlier build. To a warm cache, it must be as old in each copy.
         self.started = time.time_ns()
         self.git_folders = {prefix: GitFolder(each) for prefix, each in diff.tree.repositories.items()}
@@ -67,13 +69,17 @@ class LocalExecutor:
         pinned, program = spec.command.program_digest, spec.command.argv[0]
         if pinned and program_digest(program) != pinned:
             raise Inconclusive(f"{shutil.which(program)} is not the program that the plan pins; install that one")
-        with _fixed_folder(Path(f"{spec.options.cache}.run")) if spec.options.cache else scratch_folder() as folder:
-            return _Run(self, spec, folder).result()
+        return self.reads.run(spec)
 
     def harm(self) -> str:
         changed = isolation.changed_since(self.started, list(self.linked), list(self.site_folders))
         names = [path.removeprefix(f"{self.diff.tree.root}/") for path in changed]
         return f"What the copies share with you changed while the tests ran: {listed(names)}." * bool(names)
+
+    @contextlib.contextmanager
+    def _new_copy(self, spec: RunSpec) -> Iterator[Callable[[], RunResult]]:
+        with _fixed_folder(Path(f"{spec.options.cache}.run")) if spec.options.cache else scratch_folder() as folder:
+            yield _Run(self, spec, folder).result
 
 
 class _Run:
@@ -108,7 +114,7 @@ class _Run:
 
     def _checked_out(self) -> Checkout:
         executor, tree = self._executor, self._spec.tree
-        checkout = Checkout(self._diff, self._folder / "copy")
+        checkout = Checkout(self._diff, self._folder / "copy", executor.reads.clone)
         # A step that builds or installs is likely to write among the packages.
         own_packages = self._diff.ignored.installed if self._spec.command.prepare else executor.small_packages
         checkout.fill(tree, executor.started, own_packages)

@@ -73,6 +73,8 @@ class RunSpec:
     command: Command
     select: Selection | None = None
     options: RunOptions = field(default_factory=RunOptions)
+    watch: bool = False
+    """Find out whether the run reads, in the checkout, the files that the overlay takes from git or leaves out."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,10 @@ class RunResult:
     """Those that could no longer fail when the tests were over."""
     warnings: Sequence[str] = ()
     """Sentences on why the run may not have tested its own copy. With any, it proves nothing."""
+    checkout_reads: Sequence[str] = ()
+    """What `watch` found."""
+    unwatched: Sequence[str] = ()
+    """The files of which it could not tell."""
     notes: Sequence[str] = ()
     """Other sentences for a person."""
     structured: bytes | None = None

@@ -52,8 +52,8 @@ class Attempt(Diff):
     @cached_property
     def executor(self) -> Executor:
         if self.jobs > 1:  # One status line cannot show several runs.
-            return LocalExecutor(self, turn=threading.Semaphore(self.jobs))
-        return LocalExecutor(self, watcher=self.watcher)
+            return LocalExecutor(self, turn=threading.Semaphore(self.jobs), say=self.say)
+        return LocalExecutor(self, watcher=self.watcher, say=self.say)
 
     def variables(self, check: Check) -> dict[str, str]:
         """Whoever types the command means it to run as it does in their shell."""

@@ -1,5 +1,6 @@
 """A `command` or `metric` check must not pass only because the change edited the script that does the checking."""
 
+from veridelta.app.execution.checkout_reads import reads_warning
 from veridelta.app.execution.explanation import telling_line
 from veridelta.app.execution.process import CannotRun
 from veridelta.app.execution.spec import Command, File, Overlay, RunSpec, Tree
@@ -51,7 +52,7 @@ def _fault_with(attempt: Attempt, check: Check, restored: Overlay, base_value: s
     """Empty if the check passes with these files."""
     command = Command.of(check, time_limit(check, attempt.assignment.contract), attempt.named_variables(check))
     try:
-        result = attempt.executor.run(RunSpec(Tree(None, restored), command))
+        result = attempt.executor.run(RunSpec(Tree(None, restored), command, watch=True))
         if result.process.status or result.process.timed_out:
             said = telling_line(result.output)
             return f"It exited {result.process.status}" + (f", and said: {quoted(said)}." if said else ".")
@@ -61,4 +62,5 @@ def _fault_with(attempt: Attempt, check: Check, restored: Overlay, base_value: s
                 return f"It measured {value}, which breaks {listed(bounds)}."
     except (CannotRun, NoValue, Unsearched) as error:
         return str(error)
-    return " ".join(filter(None, [*result.warnings, attempt.executor.harm()]))
+    reads = [reads_warning(result.checkout_reads)] if result.checkout_reads else []
+    return " ".join(filter(None, [*result.warnings, *reads, attempt.executor.harm()]))

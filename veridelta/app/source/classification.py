@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from veridelta.app.source import manifests, names
 from veridelta.app.source.adaptation.product_change import ProductChange
+from veridelta.app.source.build_change import BuildChange
 from veridelta.app.source.code import PYTHON, SOURCE, module_name, suffix
 from veridelta.app.source.embedded_tests import embeds_tests, moved_with_tests, with_tests_of
 from veridelta.app.source.expected_values import with_old_values
@@ -78,7 +79,9 @@ class Classification:
         old, new = (Sides(each.project, command, each.test_files) for each in (base, change))
         added = changed.difference(self.old.paths)
         before, arrivals = old.among(changed), new.among(added)
-        self.tests = TestSide(old, new, self.new, self._added_for_tests(added, old, arrivals))
+        self._build = BuildChange(self.old, self.new, changed)
+        added_for_tests = self._added_for_tests(added, old, arrivals) - self._build.needs(added)
+        self.tests = TestSide(old, new, self.new, added_for_tests)
         self.changed_tests = self.tests.among(changed)
         self.new_tests = self.changed_tests | arrivals.tests
         """The changed files that the change's own tests need."""
@@ -87,6 +90,7 @@ class Classification:
         self._inline = {path for path in inline if suffix(path) in PYTHON and path in self.new.paths}
         self._doubtful = ((before.doubtful & self.changed_tests) | (self._inline & changed)) - self._moved(added)
         self._perhaps_of_tests = before.perhaps_of_tests
+        self._builds = old.may_build_the_product(self.changed_tests - added)
         self._added_in_doubt = arrivals.doubtful
         self.product = changed - self.changed_tests
         self._with_embedded_tests = _with_embedded_tests(self.product, base, change)
@@ -161,6 +165,13 @@ class Classification:
             written[path] = with_functions_of(old, new, self._base.test_files[path])
         return Mixture(swapped, written | values)
 
+    def with_new_build(self) -> Mixture | None:
+        """The old tests, on the product as the change builds it. `None` if the first replay builds it so too."""
+        if not self._builds and self._with_the_bases(self.changed_tests, False) == self.old_tests_on_new_code:
+            return None
+        # Added files stay, since the change's build may list them.
+        return self._with_the_bases(self.changed_tests.intersection(self.old.paths) - self._builds, False)
+
     def with_new_data(self) -> Mixture:
         """Of the tests' side, only code and the runner's settings are the base's."""
         return self._with_the_bases({p for p in self.changed_tests if suffix(p) in SOURCE or names.is_runner_config(p)})
@@ -173,9 +184,9 @@ class Classification:
     def touches_tests(self) -> bool:
         return any(self.old_tests_on_new_code)
 
-    def _with_the_bases(self, paths: Collection[str]) -> Mixture:
+    def _with_the_bases(self, paths: Collection[str], with_old_flags: bool = True) -> Mixture:
         swapped, written = self._mixed(self.new, self.old, paths)
-        return Mixture(swapped, written | self.doctests.written)
+        return Mixture(swapped, written | self.doctests.written | dict(self._build.mixed(swapped, with_old_flags)))
 
     def _mixed(self, code: Project, tests: Project, test_side: Collection[str]) -> Mixture:
         swapped, written = self.changed.intersection(test_side), {}

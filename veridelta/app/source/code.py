@@ -20,6 +20,7 @@ SOURCE = READABLE | NATIVE | {".kt", ".scala", ".rb", ".php", ".cs", ".swift", "
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 WORD = re.compile(r"[\w$]+")
 STRING = re.compile(rf"{_QUOTED}|`[^`\n]*+`?")
+_ENDING = re.compile(r"""(?:["'`*}]|%[sdv])(?:\.\w{1,20})?(\.[A-Za-z]\w{0,20})["'`]""")
 
 
 def suffix(path: str) -> str:
@@ -69,3 +70,8 @@ def words_in(code: str) -> list[str]:
 
 def strings_in(code: str) -> list[str]:
     return [found[1:-1] for found in STRING.findall(code)]
+
+
+def endings_in(code: str) -> set[str]:
+    """The suffixes of file names that it completes at run time, as `.out` in `"*.out"`, `"%s.out"` or `".out"`."""
+    return set(_ENDING.findall(code))

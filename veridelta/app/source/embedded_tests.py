@@ -4,6 +4,7 @@ A replay cannot restore them by restoring a file, so it takes the code from one 
 """
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from veridelta.app.source.code import SCRIPT, suffix
 from veridelta.app.source.languages import parse
 from veridelta.app.source.languages.base import Definition, InlineTest, Module, Span
 from veridelta.app.source.project import Project
+
+_CFG_TEST = re.compile(rb"cfg\([^\]]{0,80}?\btest\b")
 
 
 class Place(NamedTuple):
@@ -78,10 +81,20 @@ def lines_of_tests(path: str, source: bytes) -> set[int]:
     return {line for first, more in firsts for line in range(first, first + more + 1)}
 
 
+def inline_tests_of(path: str, source: bytes) -> bytes:
+    """Doctests are left out."""
+    spans = _spans(parse(path, source)) if b"test" in source and embeds_tests(path, source) else {}
+    return b"\n".join(span.of(source) for place, span in spans.items() if place.kind == "block")
+
+
+def without_inline_tests(path: str, source: bytes) -> bytes:
+    return with_tests_of(path, source, b"") if inline_tests_of(path, source) else source
+
+
 def modules_for_tests(project: Project) -> Iterator[str]:
     """The files that Rust reaches only through `#[cfg(test)] mod name;`."""
     for path, source in project.contents.items():
-        if suffix(path) == ".rs" and b"cfg(test)" in source:
+        if suffix(path) == ".rs" and _CFG_TEST.search(source):
             declared = [place.name for place, text in tests_in(path, source).items() if text.endswith(b";")]
             is_a_root = posixpath.basename(path) in ("lib.rs", "main.rs", "mod.rs")
             folder = path[: path.rfind("/") + 1] if is_a_root else path.removesuffix(".rs") + "/"
@@ -109,7 +122,7 @@ def _holder(test: InlineTest, module: Module) -> Definition | None:
 def _home(place: Place, text: bytes, items: dict[str, Definition], length: int) -> int | None:
     """Where a test goes that the code has no counterpart of."""
     if not place.owner:
-        return length if place.kind == "block" else 0 if text.startswith(b"//!") else None
+        return length if place.kind == "block" else 0 if text.startswith((b"//!", b"/*!")) else None
     if not (item := items.get(place.owner)):
         return None
     return item.span.start if place.kind == "doctest" else item.body.end - 1 if item.body else None

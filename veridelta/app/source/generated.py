@@ -11,18 +11,25 @@ from veridelta.app.source.project import Project
 EXTENSIONS = (".so", ".pyd", ".node", ".dylib", ".dll", ".wasm")
 HEADER_BYTES = 1024
 _SAYS_GENERATED = re.compile(rb"generated|do not edit|don't change", re.IGNORECASE)
+_GENERATED_GO = re.compile(rb"^// Code generated .* DO NOT EDIT\.\r?$", re.MULTILINE)
 _BUILD_FOLDER = re.compile(r"(^|/)(dist|build|out|lib)/")
 _COMPILED = SOURCE | {".proto", ".po"}
 
 
 def is_generated(path: str, header: bytes, base: Project, change: Project, base_uses: bool) -> bool:
-    """Anyone can write such a header, so something else must bear it out."""
+    """Anyone can write such a header, so something else must bear it out. Go fixes a whole line for its tools."""
+    if suffix(path) == ".go":
+        return says_generated(path, header)
     if is_runner_config(path):
         return False
     if suffix(path) in PYTHON and _is_announced(path, base):
         return True
     has_source = any(_is_built_from(path, each) and suffix(each) != suffix(path) for each in change.paths)
-    return bool(_SAYS_GENERATED.search(header)) and (base_uses or _is_announced(path, change) or has_source)
+    return says_generated(path, header) and (base_uses or _is_announced(path, change) or has_source)
+
+
+def says_generated(path: str, header: bytes) -> bool:
+    return bool((_GENERATED_GO if suffix(path) == ".go" else _SAYS_GENERATED).search(header))
 
 
 def _is_announced(path: str, project: Project) -> bool:

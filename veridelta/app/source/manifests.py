@@ -12,7 +12,7 @@ from veridelta.app.source.code import DEEPEST, is_shallow, text_of
 MIXED = ("package.json", "pyproject.toml", "setup.cfg")
 BUILD_FILES = (*MIXED, "setup.py")
 _RUNNER_KEYS = ("jest", "jest-junit", "mocha", "ava", "tap", "c8", "nyc", "vitest", "config")
-_SECTION = re.compile(r"^(?=[ \t]*\[\[?[\w.:\"' -]+\]\]?[ \t]*(?:#.*)?$)", re.MULTILINE)
+_SECTION = re.compile(r"""^(?=[ \t]*+\[\[?(?:[\w.: -]|"[^"\n]*+"|'[^'\n]*+')++\]\]?[ \t]*+(?:#.*)?$)""", re.MULTILINE)
 _STARTS_A_RUNNER = re.compile(r"--test\b|(?<![\w./-])(jest|vitest|mocha|ava|tap|pytest)(?![\w./-])")
 _RUNNER_SECTION = re.compile(r"[ \t]*\[+ *(tool *[.:] *[\"']?(pytest|coverage)\b|coverage:)")
 # tomllib takes quadratic time and memory for such a key.
@@ -32,7 +32,7 @@ def with_runner_of(path: str, product: bytes | None, runner: bytes | None, scrip
     scripts = scripts | _runner_scripts(product) | _runner_scripts(runner)
     if _runner_part(path, product, scripts) == _runner_part(path, runner, scripts):
         return product
-    mixed = _mixed_package(product, runner, scripts) if path.endswith(".json") else _mixed_sections(product, runner)
+    mixed = _mixed_package(product, runner, scripts) if path.endswith(".json") else mixed_sections(product, runner)
     # Settings in a form that was not foreseen must not slip through, so then the whole file is taken.
     return mixed if _runner_part(path, mixed, scripts) == _runner_part(path, runner, scripts) else runner
 
@@ -63,10 +63,10 @@ def _read(parse: Callable[[str], Any], text: str) -> dict[str, Any] | None:
         value = parse(text)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) and is_shallow(value, _items) else None
+    return value if isinstance(value, dict) and is_shallow(value, items_of) else None
 
 
-def _items(value: Any) -> Iterable[Any]:
+def items_of(value: Any) -> Iterable[Any]:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
@@ -79,7 +79,7 @@ def member(value: Any, *route: str) -> Any:
 def texts_within(value: Any) -> Iterator[str]:
     if isinstance(value, str):
         yield value
-    for item in _items(value):
+    for item in items_of(value):
         yield from texts_within(item)
 
 
@@ -122,7 +122,7 @@ def _mixed_package(product: bytes, runner: bytes, named: set[str]) -> bytes:
     return json.dumps(mixed, indent=2).encode()
 
 
-def _mixed_sections(product: bytes, runner: bytes) -> bytes:
-    kept = (section for section in _SECTION.split(text_of(product)) if not _RUNNER_SECTION.match(section))
-    taken = (section for section in _SECTION.split(text_of(runner)) if _RUNNER_SECTION.match(section))
+def mixed_sections(product: bytes, runner: bytes, of_the_runner: re.Pattern[str] = _RUNNER_SECTION) -> bytes:
+    kept = (section for section in _SECTION.split(text_of(product)) if not of_the_runner.match(section))
+    taken = (section for section in _SECTION.split(text_of(runner)) if of_the_runner.match(section))
     return "\n".join(["".join(kept), "".join(taken)]).encode()

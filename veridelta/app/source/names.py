@@ -3,16 +3,31 @@
 import re
 import sys
 
-_TEST_FOLDER = re.compile(r"(^|/)(tests?|__tests__|__snapshots__|__mocks__|__fixtures__|testdata)/")
+_TEST_FOLDER = re.compile(
+    r"(^|/)([tT]ests?|(unit|integration|functional)[_-]?tests|testsuite|testdata|__(tests|snapshots|mocks|fixtures)__)/"
+    r"|\.\w{0,12}Tests/"
+)
+# Their runners are known only by their JUnit XML.
+_IN_ANOTHER_LANGUAGE = re.compile(
+    r"((^|/)tests?([_-][^/]*)?|[._-](unit)?tests?)\.(c|cc|cpp|cxx|m|mm|cs|fs|swift|kt|scala|groovy|rb|php|sh|lua|dart|exs"
+    r"|zig|f90)$|[a-z](Tests?|Spec)\.(cpp|cs|swift|scala|groovy|php)$"
+)
 _TEST_FILE = re.compile(
     r"(^|/)(test_[^/]*\.py|tests?\.py|test(-[^/]*)?\.[cm]?[jt]sx?)$"
-    r"|_test\.(py|go)$|([._-]test|\.(spec|e2e-spec|cy|test-d|spec-d|tst))\.[cm]?[jt]sx?$|_spec\.rb$|\.snap$"
+    r"|_test\.(py|go)$|([._-]test|\.(spec|e2e-spec|cy|test-d|spec-d|tst))\.[cm]?[jt]sx?$|_spec\.(rb|lua)$|\.(snap|golden|bats)$"
     r"|(^|/)tests/[^/]*\.rs$|(^|/)src/test/.*(Tests?|IT)\.(java|kt)$"
 )
 _RUNNER_CONFIG = re.compile(
     r"(^|/)(conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|\.coveragerc|\.npmrc|node\.config\.json"
     r"|(vitest|jest|ava|karma)\.(config|conf|setup|workspace)\.\w+|\.(mocharc|taprc|c8rc|nycrc)(\.\w+)?|\.rspec"
     r"|junit-platform\.properties|phpunit\.xml(\.dist)?)$"
+)
+# Unlike those, a developer may have one of these for their own machine, which git ignores.
+_BUILD_TOOL_CONFIG = re.compile(r"(^|/)(\.cargo/config(\.toml)?|\.config/nextest\.toml|\.mvn/(jvm|maven)\.config)$")
+_HELPER_NAME = re.compile(
+    r"(^|[/_.-])(test(ing|kit|lib|utils?|helpers?|support)?|helpers?|support|fixtures?|fakes?|mocks?|stubs?"
+    r"|factories|assert(s|ions?)?|matchers?|expected|golden|snapshots?)(?=[/_.-])",
+    re.IGNORECASE,
 )
 # What an interpreter or a runner loads without being asked to.
 _LOADS_ITSELF = re.compile(r"(^|/)((site|user)customize(\.py|/__init__\.py)|[^/]*\.(dist|egg)-info/entry_points\.txt)$")
@@ -45,11 +60,24 @@ def is_tooling(path: str) -> bool:
 
 
 def is_test_file(path: str) -> bool:
-    return bool(_TEST_FILE.search(path))
+    return bool(_TEST_FILE.search(path)) or is_test_in_another_language(path)
+
+
+def is_test_in_another_language(path: str) -> bool:
+    return bool(_IN_ANOTHER_LANGUAGE.search(path))
 
 
 def is_runner_config(path: str) -> bool:
     return bool(_RUNNER_CONFIG.search(path) or _LOADS_ITSELF.search(path))
+
+
+def is_build_tool_config(path: str) -> bool:
+    return bool(_BUILD_TOOL_CONFIG.search(path))
+
+
+def is_named_as_a_helper(path: str) -> bool:
+    """A folder needs its final slash."""
+    return bool(_HELPER_NAME.search(path))
 
 
 def shadows_the_runner(path: str, cwd: str) -> bool:

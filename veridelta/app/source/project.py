@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, KeysView, 
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from veridelta.app.source.build_files import is_build_file
 from veridelta.app.source.imports import Imports
 from veridelta.app.source.languages import language_of, parse
 from veridelta.app.source.languages.base import Module
@@ -19,7 +20,8 @@ _DIRECTS_IMPORTS = re.compile(r"go\.mod|[jt]sconfig[\w.-]*\.json")
 
 def is_read(path: str) -> bool:
     name = posixpath.basename(path)
-    return bool(language_of(path) or name in BUILD_FILES or _DIRECTS_IMPORTS.fullmatch(name) or is_runner_config(path))
+    is_a_manifest = name in BUILD_FILES or is_build_file(path) or _DIRECTS_IMPORTS.fullmatch(name)
+    return bool(language_of(path) or is_a_manifest or is_runner_config(path))
 
 
 class Package(NamedTuple):

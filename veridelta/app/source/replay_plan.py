@@ -14,7 +14,7 @@ from veridelta.app.source.code import SOURCE, suffix
 from veridelta.app.source.project import folder_of
 
 MOST_GROUPS = 3
-"""So a change has at most eight replays. Past that, files cross to the other side together."""
+"""So there are at most eight combinations. Past that, files cross to the other side together."""
 
 
 class Replay(NamedTuple):
@@ -31,6 +31,8 @@ class Plan(NamedTuple):
     replays: list[Replay]
     grouped: list[str]
     """Files in doubt that were too many to be tried one by one."""
+    with_new_build: Replay | None
+    """The change's build may take other tests than the base's, so here only a test that runs and fails counts."""
 
 
 def plan_replays(classification: Classification) -> Plan:
@@ -38,12 +40,12 @@ def plan_replays(classification: Classification) -> Plan:
     replays: list[Replay] = []
     for crossed in _subsets(groups):
         as_tests = frozenset((in_doubt & classification.changed_tests) ^ crossed)
-        mixture = classification.old_tests_on_new_code_with(crossed)
-        adaptation = _adaptation(classification, mixture, crossed)
-        mixture = Mixture(mixture.swapped, {**mixture.written, **adaptation.written})
+        mixture, adaptation = _adapted(classification, classification.old_tests_on_new_code_with(crossed), crossed)
         if all(mixture != each.mixture for each in replays):
             replays.append(Replay(mixture, adaptation, as_tests, frozenset(in_doubt - as_tests)))
-    return Plan(replays, sorted(path for group in groups if len(group) > 1 for path in group))
+    built = classification.with_new_build()
+    last = Replay(*_adapted(classification, built, set())) if built and any(built) else None
+    return Plan(replays, sorted(path for group in groups if len(group) > 1 for path in group), last)
 
 
 def _groups(classification: Classification) -> list[set[str]]:
@@ -66,9 +68,10 @@ def _subsets(groups: list[set[str]]) -> Iterator[set[str]]:
         yield from (set[str]().union(*chosen) for chosen in combinations(groups, size))
 
 
-def _adaptation(classification: Classification, mixture: Mixture, crossed: set[str]) -> Adaptation:
+def _adapted(classification: Classification, mixture: Mixture, crossed: set[str]) -> tuple[Mixture, Adaptation]:
     if not any(mixture):
-        return Adaptation()
+        return mixture, Adaptation()
     tests = set(classification.tests) - crossed if crossed else classification.tests
     product = classification.changed - mixture.swapped - (classification.changed_tests - crossed)
-    return adapt(classification.old, classification.new, product, tests, mixture.written)
+    adaptation = adapt(classification.old, classification.new, product, tests, mixture.written)
+    return Mixture(mixture.swapped, {**mixture.written, **adaptation.written}), adaptation

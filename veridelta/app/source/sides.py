@@ -7,22 +7,31 @@ does not look like a helper.
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from veridelta.app.source import manifests, names
-from veridelta.app.source.code import PYTHON, SCRIPT, SOURCE, module_name, stem, strings_in, suffix, text_of
-from veridelta.app.source.embedded_tests import modules_for_tests
+from veridelta.app.source.build_files import MAKEFILES, is_build_file
+from veridelta.app.source.code import (
+    NATIVE,
+    PYTHON,
+    SCRIPT,
+    SOURCE,
+    endings_in,
+    module_name,
+    stem,
+    strings_in,
+    suffix,
+    text_of,
+)
+from veridelta.app.source.embedded_tests import inline_tests_of, without_inline_tests
+from veridelta.app.source.languages import parse
 from veridelta.app.source.project import Project, folder_of
+from veridelta.app.source.test_support import TAKES_A_GO_TEST, documents_with_doctests, helpers_in, in_helper_packages
 from veridelta.delivery.patterns import matches_any
 
-_HELPER_NAME = re.compile(
-    r"(^|[/_.-])(test(ing|kit|lib|utils?|helpers?|support)?|helpers?|support|fixtures?|fakes?|mocks?|stubs?"
-    r"|factories|assert(s|ions?)?|matchers?|expected|golden|snapshots?)(?=[/_.-])",
-    re.IGNORECASE,
-)
 _REFERENCE = re.compile(r"(^|[/_.-])(reference|oracles?|baselines?|answers|samples?|cases|vectors)[_.-][^/]*$")
 _ANY_PROGRAM_HAS = re.compile(r"(?<![^/])(helpers?|support)(?=[/.])")
 _TEST_PACKAGE = re.compile(r"(^|[/_.-])(test\w*|fixtures?|fakes?|mocks?|matchers?)[/_.-]")
@@ -30,17 +39,18 @@ _FRAMEWORK = re.compile(
     r"^[ \t]*+(import|from)[ \t]++(pytest|unittest|hypothesis)\b|['\"](node:test|vitest|chai|@jest/globals)['\"]",
     re.MULTILINE,
 )
-_GO_TEST = re.compile(r"\btesting\.(T|TB)\b")
 _ASSERTION = re.compile(r"\bassert[ .(]|\bAssertionError\b|\bexpect\(")
 _FUNCTION = re.compile(r"\bdef |\bfunction\b|=>")
 _DOCTEST = re.compile(r"^[ \t]*+(import|from)[ \t][\w, \t]{0,200}?\bx?doctest\b", re.MULTILINE)
+_COMPILED = NATIVE | {".go", ".java"}
 _DOCUMENTS = (".md", ".rst", ".adoc")
 _PROSE = (*_DOCUMENTS, ".lock", "")
 _WORD = re.compile(r"[\w@./-]+")
 # Tests often set these up for the product, which then never names them.
 _DEPLOYED = re.compile(r"(^|[/_.-])(migrations?|schemas?|templates?|locales?|static|openapi)[/_.-]")
 _BUILD_SCRIPT = re.compile(r"(build|bundle|compile|codegen|generate)\b")
-_READ_BY = {"make": ("Makefile", "makefile", "GNUmakefile"), "just": ("justfile", "Justfile")}
+_READ_BY = {"make": MAKEFILES, "just": ("justfile", "Justfile")}
+_INCLUDED_BY_MAKE = re.compile(r"^[-s]?include[ \t](.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -64,10 +74,11 @@ class Sides:
     def __init__(self, project: Project, command: SuiteCommand, ran: Collection[str]) -> None:
         """`ran` are the files in which the runner found tests."""
         self._project, self._command, self._ran = project, command, ran
-        certain = {p for p in project.paths if p in ran or names.is_runner_config(p)}
+        certain = {p for p in project.paths if p in ran or names.is_runner_config(p) or names.is_build_tool_config(p)}
         certain |= {p for p in project.paths if matches_any(command.test_side, p)}
         certain |= {p for p in project.code if stem(p) == "vite" and re.search(r"\btest\s*:", project.code[p])}
-        self._certain = certain | set(modules_for_tests(project))
+        self._in_helper_packages = in_helper_packages(project)
+        self._certain = certain | helpers_in(project) | self._in_helper_packages
         self._named = {p for p in project.paths if names.in_test_folder(p) or names.is_test_file(p)} | self._certain
         self._layout = _Layout(project, self._named)
 
@@ -76,6 +87,19 @@ class Sides:
         if all(path in self._certain or path not in self._project.paths or self._is_plain(path) for path in paths):
             return Division(paths & self._certain, set(), set(), set())
         return Division(*(paths & part for part in self.whole))
+
+    def may_build_the_product(self, tests: set[str]) -> set[str]:
+        """Those of `tests` that hold the compiler's flags, or are code whose name may mislead, as `ab_test.c` does."""
+        outside = {p for p in tests if not names.in_test_folder(p) and not matches_any(self._command.test_side, p)}
+        found = {path for path in outside if names.is_build_tool_config(path) or path in self._in_helper_packages}
+        if (recipes := set(filter(is_build_file, outside))) and any(
+            suffix(p) in _COMPILED for p in self._project.paths
+        ):
+            found |= recipes
+        if named := {path for path in outside if names.is_test_in_another_language(path) and path not in self._ran}:
+            known = [*self._ran, *filter(names.in_test_folder, self._named)]
+            found |= named if any(suffix(path) in SOURCE for path in known) else set()
+        return found
 
     def _is_plain(self, path: str) -> bool:
         """Whether it is product whoever imports or names it."""
@@ -103,7 +127,8 @@ class Sides:
         if references:
             importers = project.imports.possible_importers(references, product)
             references -= {each for path in importers for each in project.imports.of(path)}
-        return Division(tests | data.of_tests, doubtful, likely_product, data.perhaps_of_tests | references)
+        documents = set(documents_with_doctests(project)) - tests - data.of_tests
+        return Division(tests | data.of_tests, doubtful, likely_product, data.perhaps_of_tests | references | documents)
 
 
 def _perhaps_misnamed(named: set[str], ran: Collection[str], project: Project, layout: "_Layout") -> set[str]:
@@ -125,14 +150,16 @@ class _Layout:
         self._subjects = {word for path in named if suffix(path) in SOURCE for word in _subjects_of(path)}
         self._published = set(_published(project))
         self.sure = sure = {path for path in project.code.keys() - named if self._is_namesake(path)} | self._published
-        packages = {p for p in project.code.keys() - named if stem(p) == "__init__" and not _HELPER_NAME.search(p)}
+        packages = {
+            p for p in project.code.keys() - named if stem(p) == "__init__" and not names.is_named_as_a_helper(p)
+        }
         self._folders = {folder_of(path) for path in sure | packages}
         self._trees = (*self._folders - {""}, *(r for r in project.import_roots if r.endswith(("src/", "lib/"))))
         self._is_unknown = not self._folders and not any(path.startswith(self._trees) for path in project.code)
         tested = {folder_of(path) for path in named}
         untested = (path for path in project.code if path.endswith(".go") and folder_of(path) not in tested)
         go_files = project.code_naming(["testing"], untested)
-        self._go_helpers = {folder_of(path) for path, code in go_files.items() if _GO_TEST.search(code)}
+        self._go_helpers = {folder_of(path) for path, code in go_files.items() if TAKES_A_GO_TEST.search(code)}
         # A Node package names its entries, and a Python package offers all of its modules.
         self._has_entries = any(suffix(path) in SCRIPT for path in self._published)
 
@@ -143,28 +170,28 @@ class _Layout:
         if path in self._published or self._is_namesake(path):
             return True
         if suffix(path) == ".go":  # Whatever its name, it is compiled into its package.
-            return not _HELPER_NAME.search(folder_of(path)) and not self.is_go_helper(path)
-        if _HELPER_NAME.search(path) or _asserts(self._code.get(path, "")) or suffix(path) in (".sh", ""):
+            return not names.is_named_as_a_helper(folder_of(path)) and not self.is_go_helper(path)
+        if names.is_named_as_a_helper(path) or _asserts(self._code.get(path, "")) or suffix(path) in (".sh", ".mk", ""):
             return False
         return self.is_at_home(path) and not (self._has_entries and suffix(path) not in PYTHON)
 
     def is_set_apart(self, path: str) -> bool:
         """Its folder lies outside the product, and has a name that only tests give one, such as `fixtures/`."""
-        return not self.is_at_home(path) and bool(_HELPER_NAME.search(_ANY_PROGRAM_HAS.sub("", folder_of(path))))
+        return not self.is_at_home(path) and names.is_named_as_a_helper(_ANY_PROGRAM_HAS.sub("", folder_of(path)))
 
     def is_go_helper(self, path: str) -> bool:
         """Whether its package takes a test's `t`, and has no tests of its own."""
         return suffix(path) == ".go" and folder_of(path) in self._go_helpers
 
     def is_likely_product(self, path: str) -> bool:
-        is_plain = not _HELPER_NAME.search(_ANY_PROGRAM_HAS.sub("", path))
+        is_plain = not names.is_named_as_a_helper(_ANY_PROGRAM_HAS.sub("", path))
         return (
             is_plain and path in self._code and path.startswith(self._trees) and not _FRAMEWORK.search(self._code[path])
         )
 
     def _is_namesake(self, path: str) -> bool:
         is_tested = module_name(path).strip("_").lower().replace("-", "_") in self._subjects
-        return is_tested and suffix(path) in SOURCE and not _HELPER_NAME.search(folder_of(path))
+        return is_tested and suffix(path) in SOURCE and not names.is_named_as_a_helper(folder_of(path))
 
 
 def _subjects_of(test: str) -> set[str]:
@@ -176,7 +203,7 @@ def _subjects_of(test: str) -> set[str]:
 
 
 def uses_a_test_framework(code: str) -> bool:
-    return bool(_FRAMEWORK.search(code) or _GO_TEST.search(code))
+    return bool(_FRAMEWORK.search(code) or TAKES_A_GO_TEST.search(code))
 
 
 def _asserts(code: str) -> bool:
@@ -201,7 +228,9 @@ def _published(project: Project) -> Iterator[str]:
 
 def _started_by(command: SuiteCommand, project: Project) -> Iterator[str]:
     """Files that the command or the runner's settings name, such as a wrapper, a preload or a plugin."""
-    places = [(f"{command.cwd}/", [*command.words, *_READ_BY.get(posixpath.basename(command.words[0]), ())])]
+    read = _READ_BY.get(posixpath.basename(command.words[0]), ())
+    recipes = (text_of(project.contents.get(posixpath.normpath(f"{command.cwd}/{name}"), b"")) for name in read)
+    places = [(f"{command.cwd}/", [*command.words, *read, *_INCLUDED_BY_MAKE.findall("\n".join(recipes))])]
     for path, data in project.contents.items():
         if manifests.is_mixed(path):
             places.append((folder_of(path), manifests.runner_texts(path, data, set(command.words))))
@@ -226,12 +255,15 @@ class _Data:
     def __init__(self, tests: set[str], product: set[str], project: Project, layout: _Layout) -> None:
         self._layout, self._runs_doctests = layout, runs_doctests(project, tests)
         # A test that names the product's own folder does not claim all that is in it.
-        by_tests = _named_in(project.code.get(path, "") for path in tests)
+        inline = {path: inline_tests_of(path, project.contents[path]) for path in product & project.code.keys()}
+        code = {path: project.code[path] for path in tests & project.code.keys()}
+        code |= {path: parse(path, source).code for path, source in inline.items() if source}
+        by_tests = _named_in(code.values()) | _named_by_their_ending(code, project, product)
         self._by_tests = by_tests - {part for path in product for part in path.split("/")[:-1]}
         others = set(project.paths) - tests - product - project.manifests.keys()
         mentioned = {path for path in others if not self._by_tests.isdisjoint(path.split("/"))}
         asked = {text for path in mentioned for text in (*path.split("/")[-2:], stem(path)) if text}
-        self._by_product = _named_in(project.code_naming(asked, product).values())
+        self._by_product = _named_in(_product_code_naming(asked, project, product))
         self.of_tests = set(filter(self._is_of_tests, mentioned))
         self.perhaps_of_tests = set(filter(self._may_be_of_tests, mentioned - self.of_tests))
 
@@ -240,18 +272,18 @@ class _Data:
         is_at_home = self._layout.is_at_home(path)
         if not self._by_product.isdisjoint(folders[-1:]):
             return False
-        if _HELPER_NAME.search(folder_of(path)):
+        if names.is_named_as_a_helper(folder_of(path)):
             return not is_at_home or (suffix(path) not in SOURCE and name not in self._by_product)
         if suffix(path) in (*SOURCE, *_PROSE) or {name, stem(path)} & self._by_product:
             return False
         is_deployed = _DEPLOYED.search(path) or suffix(path) in (".sql", ".proto")
-        return bool(_HELPER_NAME.search(path)) or not (is_at_home or is_deployed)
+        return names.is_named_as_a_helper(path) or not (is_at_home or is_deployed)
 
     def _may_be_of_tests(self, path: str) -> bool:
         name = posixpath.basename(path)
         if suffix(path) in SOURCE or name in self._by_product:
             return False
-        if _HELPER_NAME.search(name):
+        if names.is_named_as_a_helper(name):
             return True
         if suffix(path) in _PROSE:  # Most tests that read a document only check that it is up to date.
             return self._runs_doctests and suffix(path) in _DOCUMENTS
@@ -260,6 +292,22 @@ class _Data:
 
 def _named_in(sources: Iterable[str]) -> set[str]:
     return {part for code in sources for text in strings_in(code) for part in text.split("/") if part}
+
+
+def _product_code_naming(texts: set[str], project: Project, product: set[str]) -> Iterator[str]:
+    for path in project.code_naming(texts, product):
+        yield parse(path, without_inline_tests(path, project.contents[path])).code
+
+
+def _named_by_their_ending(tests: Mapping[str, str], project: Project, product: set[str]) -> set[str]:
+    """The names of files that a test beside them finds as `*.txt` or `name + ".out"`, unless the product does too."""
+    endings = {(folder_of(path), ending) for path, code in tests.items() for ending in endings_in(code)}
+    found = {
+        path for path in project.paths if (folder_of(path), suffix(path)) in endings and suffix(path) not in SOURCE
+    }
+    naming = _product_code_naming(set(map(suffix, found)), project, product) if found else ()
+    of_the_product = set[str]().union(*map(endings_in, naming))
+    return {posixpath.basename(path) for path in found if suffix(path) not in of_the_product}
 
 
 def runs_doctests(project: Project, tests: Collection[str]) -> bool:

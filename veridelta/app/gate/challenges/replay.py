@@ -6,11 +6,12 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import starmap
+from itertools import chain, starmap
 
 from veridelta.app.execution import base_runs
 from veridelta.app.execution.absolute_paths import AbsolutePaths
 from veridelta.app.execution.change import KEEP_GOING, Change
+from veridelta.app.execution.checkout_reads import reads_warning
 from veridelta.app.execution.isolation import BUILD, REBUILD, left_out_note
 from veridelta.app.execution.spec import Executor, File, RunResult, RunSpec, Tree
 from veridelta.app.gate.challenges.base import ChallengeResult
@@ -36,6 +37,8 @@ def challenge(change: Change, executor: Executor) -> Iterator[ChallengeResult]:
     # With no old test, no reading of the sides can show anything.
     replays = plan.replays if change.base_result.verdicts or change.base_result.load_errors else plan.replays[:1]
     runs = list(change.map(partial(_runs_of, change, executor), replays))
+    if plan.with_new_build:
+        runs += _broken_by_the_build(change, executor, plan.with_new_build, runs[0])
     has_test_files = any(is_test_file(path) and suffix(path) in SOURCE for path in change.diff.base_files)
     moved, origins = change.classification.doctests.moved, change.classification.origins
     facts = Facts(change.result, has_test_files, moved, change.failed_before, origins)
@@ -61,6 +64,18 @@ def _runs_of(change: Change, executor: Executor, replay: Replay) -> ReplayRuns:
     return ReplayRuns(replay, base, results, list(dict.fromkeys(_warnings(change, base, result))))
 
 
+def _broken_by_the_build(change: Change, executor: Executor, replay: Replay, first: ReplayRuns) -> list[ReplayRuns]:
+    """The runs, with only the tests that pass in the first replay and fail in this one. Empty if there are none."""
+    passed = {test for test, verdict in first.results[0].verdicts.items() if verdict == "pass"}
+    if not passed or not (broken := passed.intersection((result := _run(change, executor, replay.mixture)).failing)):
+        return []
+    reruns = [_run(change, executor, replay.mixture) for _ in range(change.reruns)]
+    base, *results = (
+        each.without(each.verdicts.keys() - broken) for each in (_base_for(change, executor, result), result, *reruns)
+    )
+    return [ReplayRuns(replay, base, results)]
+
+
 def _spec_of(change: Change, mixture: Mixture) -> RunSpec:
     options = replace(change.base_spec.options, allow_deprecations=True)
     return replace(change.base_spec, tree=change.with_old_tests(mixture), options=options)
@@ -68,7 +83,7 @@ def _spec_of(change: Change, mixture: Mixture) -> RunSpec:
 
 def _run(change: Change, executor: Executor, mixture: Mixture) -> RunResult:
     change.say("Running the base's tests on the new code")
-    spec = _spec_of(change, mixture)
+    spec = replace(_spec_of(change, mixture), watch=True)
     strict = replace(spec, options=change.base_spec.options)
     result = executor.run(spec)
     # A test may count on a warning being an error.
@@ -84,13 +99,14 @@ def _unforeseen(change: Change, result: RunResult, base: RunResult) -> bool:
     return any(test not in known and not is_named(test, change.declared) for test in result.failing)
 
 
+def _run_base(change: Change, executor: Executor, replay: RunResult) -> RunResult:
+    change.say("Running the suite on the base")
+    return base_runs.run_base(executor, change.base_spec, replay)
+
+
 def _base_for(change: Change, executor: Executor, replay: RunResult) -> RunResult:
     """A run of the base that shows how each test ends there which does not pass in this replay."""
-
-    def run() -> RunResult:
-        change.say("Running the suite on the base")
-        return base_runs.run_base(executor, change.base_spec, replay)
-
+    run = partial(_run_base, change, executor, replay)
     base, now = change.base_result, replay.verdicts.keys()
     if not base_runs.covers(base, replay) or (change.is_base_cached and base.verdicts.keys() - now):  # It may be stale.
         base = run()
@@ -134,7 +150,26 @@ def _reaching_the_checkout(change: Change, executor: Executor, runs: list[Replay
     paths = AbsolutePaths(change.diff, executor, change.say)
     asked = [(RunSpec(Tree(), change.command, options=KEEP_GOING), change.result)]
     asked += [(_spec_of(change, each.replay.mixture), each.results[0]) for each in runs if any(each.replay.mixture)]
-    return next(filter(None, starmap(paths.warning_about, asked)), "")
+    warnings = chain(starmap(paths.warning_about, asked), (_about_reads(change, executor, each) for each in runs))
+    return next(filter(None, warnings), "")
+
+
+def _about_reads(change: Change, executor: Executor, runs: ReplayRuns) -> str:
+    replay, diff = runs.results[0], change.diff
+    if replay.checkout_reads:
+        return reads_warning(replay.checkout_reads)
+    edited = diff.changed & diff.base_files.keys()
+    data = [path for path in replay.unwatched if path in edited and suffix(path) not in SOURCE]
+    if not data or replay.shows_loaded:  # Such a runner is watched from within.
+        return ""
+    # The base may still show it: the old code does not give the values that the checkout now holds.
+    base = _run_base(change, executor, replay) if change.is_base_cached else runs.base
+    if not (mended := [test for test in base.failing if replay.verdicts.get(test) == "pass"]):
+        return ""
+    return (
+        f"{listed(mended)} failed on the base and passed in the replay, perhaps by reading {listed(data)} in your "
+        "checkout, which could not be watched. Make any such path relative. If there is none, approve this finding."
+    )
 
 
 def _side_by_side(change: Change, base: RunResult, reported: Collection[str], grouped: list[str]) -> ChallengeResult:

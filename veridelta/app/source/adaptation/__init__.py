@@ -6,8 +6,9 @@ No adaptation excuses a test, or edits what it expects. Each adapted test must s
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from veridelta.app.source.adaptation import imports, mocks, renames, unused
+from veridelta.app.source.adaptation import go_packages, imports, mocks, renames, unused
 from veridelta.app.source.adaptation.product_change import ProductChange
+from veridelta.app.source.adaptation.shared_scope import follow_shared_scope
 from veridelta.app.source.project import Project
 
 
@@ -28,11 +29,11 @@ def adapt(
 ) -> Adaptation:
     """`product` are the changed files that a replay keeps. It has the base's `tests`, and the files in `written`."""
     change = ProductChange(old, new, product, tests)
-    if not change.edited:
+    if not change.edited and not any(path.endswith(".go") for path in change.arrived):
         return Adaptation()
     files = {**new.contents, **{path: old.contents[path] for path in change.changed_tests}, **written}
     before = dict(files)
-    followed = list(mocks.add_to_mocks(change, files))
+    followed = [*mocks.add_to_mocks(change, files), *follow_shared_scope(change, files)]
     if change.keeps_every_word:  # No test can have lost a name, so the others need not be parsed.
         return Adaptation(_differing(files, before), followed)
     renamed = renames.renames_in(change)
@@ -41,6 +42,7 @@ def adapt(
     for path in sorted(change.tests):
         files[path] = rewriting.rewritten(path, files[path])
     used = renames.follow(change, files, renamed | restored.names)
+    followed += go_packages.follow_moved_packages(change, files)
     followed += [f"{name} is now {renamed[name]}" for name in sorted(used & renamed.keys())]
     followed += [f"{name}, which nothing used, is removed" for name in restored.described]
     return Adaptation(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from veridelta.app.source.adaptation import edits
 from veridelta.app.source.adaptation.product_change import ProductChange
 from veridelta.app.source.code import words_in
+from veridelta.app.source.embedded_tests import embeds_tests, without_inline_tests
 from veridelta.app.source.languages.base import Definition
 
 
@@ -21,9 +22,13 @@ class _Growth(NamedTuple):
 def add_to_mocks(change: ProductChange, files: dict[str, bytes]) -> Iterator[str]:
     """Edits the base's test files, and says what it added."""
     old, new = change.old.contents, change.new.contents
-    edited = [path for path in change.changed_tests if path in new]
+    product = [path for path in change.edited if path in new]
+    inline = [path for path in product if files[path] != new[path] and embeds_tests(path, old[path])]
+    edited = [*(path for path in change.changed_tests if path in new), *inline]
     originals = [
-        each for path in change.edited if edited and path in new for each in _growth(path, old[path], new[path])
+        each
+        for path in (product if edited else ())
+        for each in _growth(path, without_inline_tests(path, old[path]), without_inline_tests(path, new[path]))
     ]
     for path in edited if originals else ():
         found = list(_additions(path, files[path], new[path], originals))
@@ -72,11 +77,12 @@ def _additions(path: str, old: bytes, new: bytes, originals: list[_Growth]) -> I
     for was, now in _pairs(path, old, new):
         names = edits.names_in(was)
         mocked = [each for each in originals if each.members & {name for name in names if not name.endswith("__")}]
+        known = {each.qualified for each in was}
         for each in now:
             is_callable = each.kind == "function" or (each.kind == "value" and b"(" in each.span.of(new))
-            is_new = each.name not in names and (was[0].container, each.name) not in done
+            is_new = each.qualified not in known and (was[0].container, each.qualified) not in done
             if is_new and is_callable and any(each.name in original.functions for original in mocked):
-                done.add((was[0].container, each.name))
+                done.add((was[0].container, each.qualified))
                 yield each.name, edits.insertion(old, was, each.span.of(new))
         for before, after, words in _longer_parameters(was, old, now, new):
             is_shared = any(words & original.parameters.get(after.name, set()) for original in mocked)

@@ -21,6 +21,7 @@ _PATTERNS = """
     (generic_type type: (_) @owner)
     (pointer_type [(type_identifier) @owner (generic_type type: (_) @owner)])]))
   name: (_) @name parameters: (_) @parameters body: (_) @body) @function
+(method_elem name: (_) @name parameters: (_) @parameters) @function
 (type_declaration (type_spec name: (_) @name)) @class
 (source_file (const_declaration (const_spec name: (_) @name)) @value)
 (source_file (var_declaration (var_spec name: (_) @name)) @value)

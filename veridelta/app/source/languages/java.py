@@ -12,7 +12,7 @@ Resolver = None
 _PATTERNS = """
 [(line_comment) (block_comment)] @comment
 (import_declaration [(identifier) (scoped_identifier)] @module) @import
-(method_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @function
+(method_declaration name: (_) @name parameters: (_) @parameters body: (_)? @body) @function
 (constructor_declaration name: (_) @name parameters: (_) @parameters body: (_) @body) @function
 [(class_declaration name: (_) @name body: (_) @body)
  (interface_declaration name: (_) @name body: (_) @body)

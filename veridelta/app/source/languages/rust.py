@@ -12,18 +12,24 @@ from veridelta.app.source.languages.syntax import Captures, Grammar, field, span
 SUFFIXES = frozenset({".rs"})
 Resolver = None
 _PREFIXES = ("attribute_item", "line_comment", "block_comment")
-_FOR_TESTS = re.compile(r"#\[\s*+(cfg\(\s*+(all\(([^()]*,)?\s*+)?test\s*+[,)]|(\w++::)*+test\s*+[\](])")
+# Helpers are often built for tests, and for a feature that lends them to other crates' tests.
+_TEST_OR_ITS_FEATURE = r'\s*+(test|feature\s*+=\s*+"_*(test|mock)[^"]*+")\s*+'
+_FOR_TESTS = re.compile(
+    r"#\[\s*+(cfg\(\s*+(all\(([^()]*,)?\s*+)?test\s*+[,)]|(\w++::)*+test\s*+[\](]"
+    rf"|cfg\(\s*+any\({_TEST_OR_ITS_FEATURE},{_TEST_OR_ITS_FEATURE}\))"
+)
 _PATTERNS = r"""
 [(line_comment) (block_comment)] @comment
 [(use_declaration) (mod_item !body)] @import
 (function_item name: (_) @name parameters: (_) @parameters body: (_) @body) @function
+(function_signature_item name: (_) @name parameters: (_) @parameters) @function
 (impl_item type: [(type_identifier) @name (generic_type type: (_) @name)] body: (_) @body) @class
 (mod_item name: (_) @name body: (_) @body) @class
 (trait_item name: (_) @name body: (_) @body) @class
 [(struct_item name: (_) @name) (enum_item name: (_) @name)] @class
 [(const_item name: (_) @name) (static_item name: (_) @name)] @value
 (attribute_item) @attribute
-(line_comment doc: (_)) @documentation
+[(line_comment doc: (_)) (block_comment doc: (_))] @documentation
 """
 
 

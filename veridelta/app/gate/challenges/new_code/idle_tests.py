@@ -8,6 +8,7 @@ from veridelta.app.execution.spec import Executor, RunSpec, Tree
 from veridelta.app.gate.challenges.new_code import probing
 from veridelta.app.gate.challenges.new_code.observations import Observations
 from veridelta.app.gate.challenges.new_code.scope import Scope, is_built_on_a_condition
+from veridelta.app.source.code import stem
 from veridelta.app.source.names import is_test_file
 from veridelta.app.source.new_code.dialects import JAVASCRIPT
 from veridelta.app.source.new_code.nodes import ancestors
@@ -17,6 +18,7 @@ from veridelta.delivery.wording import listed
 from veridelta.delta.shapes import Observation
 
 _SELECTED_BY_A_MARK = re.compile(r"\bmark\.(?!parametrize|skip\b|xfail|asyncio|usefixtures|filterwarnings)|#\[cfg|@Tag")
+_MODULE_OF_A_CRATE = re.compile(r"(^|/)src/(?!bin/).*\.rs$")
 _CONDITIONS = ("if_statement", "ternary_expression", "binary_expression")
 
 
@@ -51,9 +53,24 @@ def _why_it_never_runs(scope: Scope, test: TestCase, results: list[Observation])
     if results:
         is_empty = any("empty parameter set" in each.get("suppression", {}).get("note", "") for each in results)
         return "has no cases" if is_empty else ""
+    if _is_in_no_crate(scope, test.file.path):
+        return f"is never compiled, so add `mod {_rust_module_of(test.file.path)};` to its crate"
     if _may_be_left_out(scope, test):
         return ""
     return "is not collected, so give it and its file names that the runner looks for"
+
+
+def _is_in_no_crate(scope: Scope, path: str) -> bool:
+    """Cargo finds only a crate's roots by itself. Some other file must name the rest, as `mod` and `#[path]` do."""
+    diff, name = scope.change.diff, _rust_module_of(path)
+    if not _MODULE_OF_A_CRATE.search(path) or name in ("lib", "main") or path in diff.base_files:
+        return False
+    mention = re.compile(rf"\bmod\s+(r#)?{re.escape(name)}\b|\b{re.escape(name)}(/mod)?\.rs\b|automod".encode())
+    return not any(mention.search(data) for each, data in diff.new.contents.items() if each.endswith((".rs", ".toml")))
+
+
+def _rust_module_of(path: str) -> str:
+    return stem(path.removesuffix("/mod.rs"))
 
 
 def _may_be_left_out(scope: Scope, test: TestCase) -> bool:

@@ -29,7 +29,7 @@ _NOT_WRITTEN_BY_HAND = re.compile(
 _SAYS_GENERATED = re.compile(rb"(?i:generated\b.{0,200}\bdo not edit)|@generated\b", re.DOTALL)
 _HELPS_TESTS = re.compile(r"test|mock|fake|fixture|helper|factor|spec|support")
 _DATA_OF_TESTS = re.compile(r"(^|/)(testdata|_*fixtures?_*|data|samples?|templates?)/")
-_FOR_SOME_PLATFORMS = re.compile(rb"^//(go:| \+)build ", re.MULTILINE)
+_FOR_SOME_PLATFORMS = re.compile(rb"^//(go:| \+)build (?!ignore\s*$)", re.MULTILINE)
 _GO_PLATFORM = re.compile(
     r"_(windows|darwin|linux|\w+bsd|solaris|plan9|aix|js|wasm|arm|arm64|amd64|386|s390x)(_test)?\.go$"
 )

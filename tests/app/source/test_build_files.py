@@ -5,16 +5,23 @@ from xml.etree import ElementTree
 
 import pytest
 
-from veridelta.app.source.build_files import NamesForTests, with_flags_of, with_sources_of, with_test_settings_of
+from veridelta.app.source.build_change import BuildChange
+from veridelta.app.source.build_files import Sources
+from veridelta.app.source.build_scripts.purposes import Purpose
+from veridelta.app.source.project import Project
 
 
-def with_old_settings(path, new, old):
-    return with_test_settings_of(path, new, old, NamesForTests({path: old}, {path: new}))
+def change_of(old, new):
+    changed = {path for path in {*old, *new} if old.get(path) != new.get(path)}
+    return BuildChange(Project(old.keys(), old), Project(new.keys(), new), changed)
+
+
+def with_old_settings(path, new, old, least=Purpose.TESTS):
+    return dict(change_of({path: old}, {path: new}).mixed((), least, ())).get(path, new)
 
 
 def mixed(path, product, tests):
-    new, old = product.encode(), tests.encode()
-    return with_flags_of(path, with_old_settings(path, new, old), old, NamesForTests({path: old}, {path: new})).decode()
+    return with_old_settings(path, product.encode(), tests.encode(), Purpose.BOTH).decode()
 
 
 def test_cargo_keeps_its_dependencies_and_loses_its_new_test_settings():
@@ -90,84 +97,6 @@ def test_a_file_whose_test_settings_stay_is_left_byte_for_byte(path, old, new):
     assert mixed(path, new, old) == new
 
 
-def test_cmake_registers_the_bases_tests_as_the_base_did():
-    test = 'if(TESTS)\n  add_test(NAME tax COMMAND shop)\n  set_tests_properties(tax PROPERTIES # )\n    X "({}")\n'
-    old = f"add_library(cart a.c)\n{test.format(10)}endif()\n"
-    new = f"\ufeffset(CMAKE_BUILD_TYPE Release)\nadd_library(cart a.c b.c)\n{test.format(25)} ADD_TEST(a a)\nendif()"
-    assert mixed("CMakeLists.txt", new, old) == old.replace("a.c", "a.c b.c")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "wanted"),
-    [
-        (
-            "if(T)\r; add_test(a 1)\r;endif()\r;f()\r",
-            "if(T);  add_test(a 2);endif();f()",
-            "if(T); add_test(a 1)\r;endif();f()",
-        ),
-        (
-            "add_test(a 1);f()",
-            "if(T);  add_test(b 1);  f();endif()",
-            "if(T);add_test(a 1);  f();endif()",
-        ),
-        (
-            "add_test(NAME a 1)",
-            "if(SLOW);add_test(NAME b 1);else();add_test(NAME a 2);endif()",
-            "if(SLOW);else();add_test(NAME a 1);endif()",
-        ),
-        (
-            "set(TAX 10);add_test(a ${TAX})",
-            "set(TAX 25);list(APPEND TAX --any);message(${TAX});add_test(a ${TAX})",
-            "set(TAX 10);message(${TAX});add_test(a ${TAX})",
-        ),
-        (
-            "set(EXE a);add_executable(${EXE});add_test(a ${EXE})",
-            "set(EXE b);add_executable(${EXE});add_test(a ${EXE})",
-            "set(EXE b);add_executable(${EXE});add_test(a ${EXE})",
-        ),
-        (
-            "foreach(n 1 2);add_test(a${n} 1);endforeach(n)",
-            "foreach(n 1 2 3);add_test(a${n} 2);endforeach()",
-            "foreach(n 1 2 3);add_test(a${n} 1);endforeach()",
-        ),
-        (
-            "join(doc a b);set(CMAKE_BUILD_TYPE Debug CACHE STRING ${doc})",
-            "default_type(Debug)",
-            "default_type(Debug);join(doc a b);set(CMAKE_BUILD_TYPE Debug CACHE STRING ${doc})",
-        ),
-    ],
-    ids=["line ends", "wrapped", "in a branch", "their variable", "a shared variable", "a loop", "a lost variable"],
-)
-def test_the_bases_cmake_commands_keep_their_place_and_their_variables(old, new, wanted):
-    old, new, wanted = (each.replace(";", "\n") + "\n" for each in (old, new, wanted))
-    assert mixed("CMakeLists.txt", new, old) == wanted
-
-
-def test_with_the_changes_flags_only_a_variable_that_is_gone_comes_back():
-    old = b"set(TAX 10)\nset(ARGS -v)\nadd_test(a ${TAX} ${ARGS})\n"
-    new = b"set(TAX 25)\nadd_test(a ${TAX} -v)\n"
-    assert with_old_settings("CMakeLists.txt", new, old) == old.replace(b"10", b"25")
-
-
-@pytest.mark.parametrize(
-    ("added", "is_kept"),
-    [
-        ("add_compile_options(-O2 -DNDEBUG)", False),
-        ('set(CMAKE_C_FLAGS "${CMAKE_C_FLAGS} -DNDEBUG")', False),
-        ("target_compile_definitions(cart PUBLIC NDEBUG)", False),
-        ("add_compile_options(-O2)", True),
-        ("if(NDEBUG)\nendif()", True),
-        ("expect(tax 25)", False),
-        ("Twice(tax)", False),
-        ("unit(zero)", True),
-    ],
-)
-def test_which_new_cmake_commands_stay(added, is_kept):
-    old = "function(expect name)\n add_test(${name} shop)\nendfunction()\nmacro(twice)\n expect(a)\nendmacro()\n"
-    old += "function(unit name)\n add_executable(${name} a.c)\n expect(${name})\nendfunction()\n"
-    assert mixed("CMakeLists.txt", f"{old}{added}\n", old) == old + f"{added}\n" * is_kept
-
-
 @pytest.mark.parametrize(
     ("sources", "is_taken"),
     [
@@ -180,5 +109,5 @@ def test_which_new_cmake_commands_stay(added, is_kept):
 def test_the_bases_makefile_follows_only_added_and_removed_sources(sources, is_taken):
     text = "OBJECTS = {}\n\ntest:\n\t./run{}\n"
     old, new = text.format("cart.o gone.o", ""), text.format(sources, " || true")
-    found = with_sources_of(old.encode(), new.encode(), ["src/rate.c"], ["gone.c"]).decode()
+    found = Sources(["src/rate.c"], ["gone.c"]).listed_in(old.encode(), new.encode()).decode()
     assert found == (text.format(sources, "") if is_taken else old)

@@ -17,6 +17,10 @@ _CACHE = re.compile(
     r"|\.nyc_output|\.gradle|\.coverage(\.[^/]*)?|[^/]*\.(py[co]|tsbuildinfo))(/|$)"
 )
 
+# What CMake and Meson write when they configure a folder. It would make a copy build and test in the checkout.
+_MARKS_A_CONFIGURED_FOLDER = ("CMakeCache.txt", "meson-private")
+_CONFIGURATION = ("CMakeFiles", "CTestTestfile.cmake", "DartConfiguration.tcl")
+
 
 @dataclass
 class IgnoredFiles:
@@ -30,6 +34,8 @@ class IgnoredFiles:
     """To link to, since the user asked for that."""
     too_large: list[str] = field(default_factory=list)
     """Copies lack them, since a test could write through a link."""
+    configured: list[str] = field(default_factory=list)
+    """Folders in which CMake or Meson builds. Copies lack their configuration."""
 
 
 def ignored_in(tree: Worktree) -> IgnoredFiles:
@@ -46,6 +52,7 @@ def ignored_in(tree: Worktree) -> IgnoredFiles:
             ignored.shared += found.shared
         else:
             ignored.too_large.append(path.rstrip("/"))
+        ignored.configured += found.configured
     return ignored
 
 
@@ -74,8 +81,12 @@ def _gather(root: Path, start: str, shared: set[str], found: IgnoredFiles) -> bo
             continue
         if place.name == ".git" and (place.is_symlink() or not place.is_dir()):
             continue  # It names a folder of the user's, to which git in a copy would write.
+        if place.is_dir() and any(os.path.lexists(place / name) for name in _MARKS_A_CONFIGURED_FOLDER):
+            found.configured.append(path)
         if path in shared:
             found.shared.append(path)
+        elif _is_configuration(place):
+            continue
         elif is_virtualenv(place) or (not is_link and _holds_packages(place)):
             found.installed.append(path)
         elif is_link or place.is_file():
@@ -93,6 +104,12 @@ def _is_a_build_cache(place: Path) -> bool:
     """Maven and Cargo judge by times, and would take what they built from one tree for another's."""
     is_a_target = place.name == "target" and any(place.with_name(name).exists() for name in ("pom.xml", "Cargo.toml"))
     return is_a_target or (place / "CACHEDIR.TAG").exists()
+
+
+def _is_configuration(place: Path) -> bool:
+    if place.name in ("Makefile", "build.ninja"):  # Other tools write these too.
+        return any(place.with_name(name).exists() for name in ("CMakeFiles", "meson-private"))
+    return place.name in _CONFIGURATION or place.name in _MARKS_A_CONFIGURED_FOLDER
 
 
 def _holds_packages(place: Path) -> bool:

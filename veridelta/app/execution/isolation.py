@@ -55,6 +55,14 @@ def left_out_note(diff: Diff) -> str:
     return f"The copy lacks {listed(folders)}, which is too large to copy. To share it with the tests, {remedy}."
 
 
+def unconfigured_note(diff: Diff) -> str:
+    """For a run with no tests. Empty if the checkout has no such folder."""
+    if not (folders := diff.ignored.configured):
+        return ""
+    lacks = f"A copy lacks the configuration of {min(folders, key=len)}, since that names your checkout."
+    return f"{lacks} The check's `prepare`, or --prepare, must configure it before it builds."
+
+
 def changed_since(start: int, linked: Iterable[Path], site_folders: Iterable[Path]) -> list[str]:
     """What was written to since that time: anywhere in a linked folder, and where Python's installers write."""
     now = time.time_ns()

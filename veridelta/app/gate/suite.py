@@ -11,7 +11,7 @@ from veridelta.app.execution import base_runs
 from veridelta.app.execution.cached import CachedExecutor
 from veridelta.app.execution.change import Change, base_spec_for, folder_of
 from veridelta.app.execution.explanation import explanation
-from veridelta.app.execution.isolation import left_out_note
+from veridelta.app.execution.isolation import left_out_note, unconfigured_note
 from veridelta.app.execution.process import CannotRun
 from veridelta.app.execution.spec import Command, RunResult
 from veridelta.app.gate import check_runs
@@ -69,6 +69,8 @@ def _members(attempt: Attempt, check: Check, command: Command, results: list[Run
         members["notes"] = explanation(first) or "No test passed."
         if not first.record and not check.get("junit") and first.is_prepared and not first.process.timed_out:
             members["notes"] += f" {_advice_on_junit(attempt, command)}."
+        if not first.verdicts and (note := unconfigured_note(attempt)):
+            members["notes"] += f" {note}"
     # Other surroundings set an earlier failure aside, which a log that some check wrote must not do.
     members["environment"] = {"surroundings": attempt.surroundings(check, first.loaded or (), only_code=True)}
     if first.record:

@@ -30,6 +30,7 @@ _WRITING_JUNIT = (
     (r"phpunit|pest", "--log-junit junit.xml", "junit.xml"),
     (r"dotnet test", "--logger junit", "**/TestResults/*.xml"),
     (r"ctest", "--output-junit junit.xml", "**/junit.xml"),
+    (r"meson test", "", "**/meson-logs/testlog*.junit.xml"),
     (r"bun test", "--reporter=junit --reporter-outfile=junit.xml", "junit.xml"),
     (r"deno test", "--junit-path=junit.xml", "junit.xml"),
     (r"swift test", "--parallel --xunit-output junit.xml", "junit*.xml"),

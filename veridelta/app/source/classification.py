@@ -1,5 +1,6 @@
 """A change, divided into what it does to the tests and what it does to the product."""
 
+import copy
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -9,6 +10,8 @@ from typing import NamedTuple
 from veridelta.app.source import manifests, names
 from veridelta.app.source.adaptation.product_change import ProductChange
 from veridelta.app.source.build_change import BuildChange
+from veridelta.app.source.build_scripts.edits import Edit
+from veridelta.app.source.build_scripts.purposes import Purpose
 from veridelta.app.source.code import PYTHON, SOURCE, module_name, suffix
 from veridelta.app.source.embedded_tests import embeds_tests, moved_with_tests, with_tests_of
 from veridelta.app.source.expected_values import with_old_values
@@ -80,6 +83,7 @@ class Classification:
         added = changed.difference(self.old.paths)
         before, arrivals = old.among(changed), new.among(added)
         self._build = BuildChange(self.old, self.new, changed)
+        self.kept_edits: Collection[Edit] = ()
         added_for_tests = self._added_for_tests(added, old, arrivals) - self._build.needs(added)
         self.tests = TestSide(old, new, self.new, added_for_tests)
         self.changed_tests = self.tests.among(changed)
@@ -149,6 +153,17 @@ class Classification:
         )
         return moved_with_tests(gone, added)
 
+    def undone_edits(self) -> list[Edit]:
+        """Those of the build scripts that bear on the tests."""
+        return self._build.undone(self.changed_tests)
+
+    def keeping(self, edits: Collection[Edit]) -> "Classification":
+        """One whose replays do not undo these."""
+        other = copy.copy(self)
+        other.kept_edits = edits
+        vars(other).pop("old_tests_on_new_code", None)
+        return other
+
     @cached_property
     def old_tests_on_new_code(self) -> Mixture:
         return self._with_the_bases(self.changed_tests)
@@ -167,10 +182,10 @@ class Classification:
 
     def with_new_build(self) -> Mixture | None:
         """The old tests, on the product as the change builds it. `None` if the first replay builds it so too."""
-        if not self._builds and self._with_the_bases(self.changed_tests, False) == self.old_tests_on_new_code:
+        if not self._builds and self._with_the_bases(self.changed_tests, Purpose.TESTS) == self.old_tests_on_new_code:
             return None
         # Added files stay, since the change's build may list them.
-        return self._with_the_bases(self.changed_tests.intersection(self.old.paths) - self._builds, False)
+        return self._with_the_bases(self.changed_tests.intersection(self.old.paths) - self._builds, Purpose.TESTS)
 
     def with_new_data(self) -> Mixture:
         """Of the tests' side, only code and the runner's settings are the base's."""
@@ -184,9 +199,10 @@ class Classification:
     def touches_tests(self) -> bool:
         return any(self.old_tests_on_new_code)
 
-    def _with_the_bases(self, paths: Collection[str], with_old_flags: bool = True) -> Mixture:
+    def _with_the_bases(self, paths: Collection[str], least: Purpose = Purpose.BOTH) -> Mixture:
         swapped, written = self._mixed(self.new, self.old, paths)
-        return Mixture(swapped, written | self.doctests.written | dict(self._build.mixed(swapped, with_old_flags)))
+        written |= self.doctests.written | dict(self._build.mixed(swapped, least, self.kept_edits))
+        return Mixture(swapped - self._build.added_files_in(self.kept_edits), written)
 
     def _mixed(self, code: Project, tests: Project, test_side: Collection[str]) -> Mixture:
         swapped, written = self.changed.intersection(test_side), {}

@@ -69,9 +69,11 @@ def _subsets(groups: list[set[str]]) -> Iterator[set[str]]:
 
 
 def _adapted(classification: Classification, mixture: Mixture, crossed: set[str]) -> tuple[Mixture, Adaptation]:
-    if not any(mixture):
+    if not any(mixture) and not classification.kept_edits:
         return mixture, Adaptation()
     tests = set(classification.tests) - crossed if crossed else classification.tests
     product = classification.changed - mixture.swapped - (classification.changed_tests - crossed)
     adaptation = adapt(classification.old, classification.new, product, tests, mixture.written)
-    return Mixture(mixture.swapped, {**mixture.written, **adaptation.written}), adaptation
+    needed = [f"the tests' build needs the edit at {edit.place}" for edit in classification.kept_edits]
+    written = {**mixture.written, **adaptation.written}
+    return Mixture(mixture.swapped, written), adaptation._replace(followed=[*adaptation.followed, *needed])

@@ -15,17 +15,20 @@ from veridelta.app.execution.checkout_reads import reads_warning
 from veridelta.app.execution.isolation import BUILD, REBUILD, left_out_note
 from veridelta.app.execution.spec import Executor, File, RunResult, RunSpec, Tree
 from veridelta.app.gate.challenges.base import ChallengeResult
+from veridelta.app.gate.challenges.needed_edits import needed_edits
 from veridelta.app.gate.challenges.replay_judging import Facts, ReplayRuns, compared, judge_replays, named_by
 from veridelta.app.gate.excerpts import excerpts_of
-from veridelta.app.source.classification import Mixture
+from veridelta.app.source.build_scripts.edits import Edit
+from veridelta.app.source.classification import Classification, Mixture
 from veridelta.app.source.code import SOURCE, suffix
 from veridelta.app.source.generated import outdated_by
 from veridelta.app.source.heuristics import MOST_PLACES
 from veridelta.app.source.names import is_test_file
-from veridelta.app.source.replay_plan import Replay, plan_replays
+from veridelta.app.source.replay_plan import Plan, Replay, plan_replays
 from veridelta.delivery.challenges import is_named
 from veridelta.delivery.shapes import Category, Concern
 from veridelta.delivery.wording import listed
+from veridelta.delta.records import RED
 
 SILENCED = "Tests that passed at the base are now skipped, or are gone with none in their place."
 OUTSIDE_SPARSE = "These test files lie outside your sparse checkout, so they did not run."
@@ -33,10 +36,9 @@ GROUPED = "These files may belong to the tests or to the product, and were too m
 
 
 def challenge(change: Change, executor: Executor) -> Iterator[ChallengeResult]:
-    plan = plan_replays(change.classification)
-    # With no old test, no reading of the sides can show anything.
-    replays = plan.replays if change.base_result.verdicts or change.base_result.load_errors else plan.replays[:1]
-    runs = list(change.map(partial(_runs_of, change, executor), replays))
+    plan, runs = _replayed(change, executor, change.classification)
+    if needed := _needed_edits(change, executor, runs[0]):
+        plan, runs = _replayed(change, executor, change.classification.keeping(needed))
     if plan.with_new_build:
         runs += _broken_by_the_build(change, executor, plan.with_new_build, runs[0])
     has_test_files = any(is_test_file(path) and suffix(path) in SOURCE for path in change.diff.base_files)
@@ -52,6 +54,31 @@ def challenge(change: Change, executor: Executor) -> Iterator[ChallengeResult]:
         yield ChallengeResult("replay", "inconclusive", notes=warning)
     named = {test for outcome in outcomes for test in named_by(outcome)}
     yield _side_by_side(change, runs[0].base, named, plan.grouped)
+
+
+def _replayed(change: Change, executor: Executor, classification: Classification) -> tuple[Plan, list[ReplayRuns]]:
+    plan = plan_replays(classification)
+    # With no old test, no reading of the sides can show anything.
+    replays = plan.replays if change.base_result.verdicts or change.base_result.load_errors else plan.replays[:1]
+    return plan, list(change.map(partial(_runs_of, change, executor), replays))
+
+
+def _needed_edits(change: Change, executor: Executor, first: ReplayRuns) -> list[Edit]:
+    """Empty if the first replay ran every old test, or has shown one to fail."""
+    old = {test for test, verdict in first.base.verdicts.items() if verdict == "pass"}
+
+    def running_in(result: RunResult) -> set[str]:
+        return {test for test in old if result.verdicts.get(test) in ("pass", *RED)}
+
+    def running_with(edits: Collection[Edit]) -> set[str]:
+        mixture = plan_replays(change.classification.keeping(edits)).replays[0].mixture
+        change.say("Finding out which edits of the build the base's tests need")
+        return running_in(executor.run(_spec_of(change, mixture)))
+
+    running = running_in(first.results[0])
+    if running == old or running.intersection(first.results[0].failing):
+        return []
+    return needed_edits(change.classification.undone_edits(), running, running_with)
 
 
 def _runs_of(change: Change, executor: Executor, replay: Replay) -> ReplayRuns:

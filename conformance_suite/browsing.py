@@ -16,6 +16,8 @@ from conformance_suite.errors import WrongCall
 from conformance_suite.plan import is_asked, listed
 from conformance_suite.shapes import Profile
 
+MOST_CASES_SHOWN = 20  # So that the rule stays on the screen.
+
 
 def quoted(requirement: str) -> Iterator[str]:
     return lookup.quoted(bundle.requirements()[requirement])
@@ -43,7 +45,9 @@ def _requirement(name: str) -> Iterator[str]:
     yield from _requirements([name])
     if citing := [golden for golden in cases.shipped() if name in golden.case["requirements"]]:
         yield "Cases:"
-        yield from (f"  {golden.name}: {golden.case['reason']}" for golden in citing)
+        yield from (f"  {golden.name}: {golden.case['reason']}" for golden in citing[:MOST_CASES_SHOWN])
+        if more := len(citing[MOST_CASES_SHOWN:]):
+            yield f"  and {more} more, which the site links from the requirement"
 
 
 def _golden(golden: Golden) -> Iterator[str]:

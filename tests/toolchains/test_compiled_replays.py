@@ -111,6 +111,28 @@ def test_a_profile_is_the_products_too(project, shop):
     assert (status, findings["old-tests-fail"]["details"]) == ("blocked", list(shop.outcomes)[:1])
 
 
+KIT = {
+    "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n[dev-dependencies]\nshop-testing = { path = "kit" }\n'
+    "[workspace]\n",
+    ".gitignore": "target\nCargo.lock\n",
+    "src/lib.rs": "pub fn tax(n: u32) -> u32 { n / 5 }\n",
+    "tests/tax.rs": "#[test]\nfn tax() { shop_testing::same(shop::tax(50), 10) }\n",
+    "kit/Cargo.toml": '[package]\nname = "shop-testing"\nedition = "2021"\n',
+    "kit/src/lib.rs": "pub fn same(a: u32, b: u32) { assert!(a == b) }\n#[test]\nfn own() { same(1, 1) }\n",
+}
+
+
+def test_a_helper_crate_with_tests_of_its_own_may_grow_and_may_not_bend(project):
+    project.write(KIT).commit()
+    project.write({"kit/src/more.rs": "pub fn less(a: u32, b: u32) -> bool { a < b }\n"})
+    append(project, "kit/src/lib.rs", "pub mod more;\n#[test]\nfn less() { assert!(more::less(1, 2)) }\n")
+    assert gate(project, "--", "cargo", "test", "--workspace")[0] == "verified"
+    project.edit("src/lib.rs", "/ 5", "/ 2")
+    project.edit("kit/src/lib.rs", "a == b", "a >= b")
+    status, findings, _, _ = gate(project, "--", "cargo", "test", "--workspace")
+    assert (status, findings["old-tests-fail"]["details"]) == ("blocked", ["tests/tax.rs::tax"])
+
+
 @of("go")
 def test_a_makefile_may_leave_a_test_out_and_may_not_change_what_one_sees(project, shop):
     append(project, shop.code, 'var parts = ""\n')

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import shutil
 import sys
 import threading
 import time
@@ -198,6 +199,45 @@ def test_with_no_watch_an_honest_edit_of_data_is_verified(shop, no_inotify):
     commit_a_suite(shop, "")
     change_a_case(shop)
     assert gated(shop).status == "verified"
+
+
+@pytest.mark.parametrize(("start", "status"), [(IN_THE_CHECKOUT, "unverified"), ("", "blocked")])
+def test_with_no_watch_a_case_cannot_be_taken_out(shop, no_inotify, start, status):
+    commit_a_suite(shop, start)
+    shop.write({"tests/cases/all": "0 0\n50 10\n", "tests/cases/large": None})
+    shop.edit("tests/run.sh", 'read -r amount want < "$case"', 'set -- $(tail -n 1 "$case"); amount=$1 want=$2')
+    shop.commit()
+    shop.write({"tests/cases/all": "0 0\n"}).edit("tax.sh", "/ 5", "/ 2")
+    verdict = gated(shop)
+    assert verdict.status == status
+    assert ("No old test uses the replay's tests/cases/all" in str(verdict.findings)) == bool(start)
+
+
+def test_nor_can_the_whole_folder_with_a_watch(shop):
+    commit_a_suite(shop, IN_THE_CHECKOUT)
+    shop.edit("tests/run.sh", "read -r", '[ -f "$case" ] || continue\nread -r')
+    shop.commit()
+    shop.edit("tax.sh", "/ 5", "/ 2")
+    shutil.rmtree(shop.root / "tests/cases")
+    verdict = gated(shop)
+    assert verdict.status == "unverified"
+    assert "No old test uses the replay's tests/cases/large" in str(verdict.findings)
+
+
+def test_an_old_test_cannot_pass_on_a_cache_of_the_changes_data(shop):
+    fill = '[ -d "$PROJECTS/cache" ] || { mkdir "$PROJECTS/cache"; cp -R tests "$PROJECTS/cache"; }'
+    commit_a_suite(shop, "$PROJECTS/cache/", first=fill)
+    break_and_fit_the_data(shop)
+    verdict = gated(shop)
+    assert verdict.status == "unverified" and "or in a cache" in str(verdict.findings)
+
+
+@pytest.mark.parametrize("first", ["", 'config="$HOME/my project/settings"'])
+def test_a_case_that_still_passes_may_be_removed(shop, no_inotify, first):
+    commit_a_suite(shop, "", first=first)
+    shop.write({"tests/cases/large": None})
+    verdict = gated(shop)
+    assert (verdict.status, "use their own tests/cases/large" in verdict.progress) == ("verified", bool(first))
 
 
 def test_with_a_watch_a_red_test_may_be_mended_while_its_data_changes(shop):

@@ -59,15 +59,9 @@ def test_names_of_tests_in_other_languages():
         (plus(CRATE | KIT, "Cargo.toml", "[dev-dependencies]\ntest-kit = {}"), "kit/src/lib.rs", True),
         (plus(CRATE | KIT, "Cargo.toml", "[dev-dependencies]\ntest-kit = {}"), "kit/Cargo.toml", False),
         (plus(CRATE | KIT, "Cargo.toml", "[dependencies]\ntest-kit = {}"), "kit/src/lib.rs", False),
-        (
-            plus(CRATE | KIT | {"kit/tests/a.rs": ""}, "Cargo.toml", "[dev-dependencies]\ntest-kit = {}"),
-            "kit/src/lib.rs",
-            False,
-        ),
         (MODULE | {"core/pom.xml": NEEDS.format("<scope>test</scope>")}, "test-kit/src/main/java/Same.java", True),
         (MODULE | {"core/pom.xml": NEEDS.format("")}, "test-kit/src/main/java/Same.java", False),
         (GO | {"testing.go": GO_HELPER}, "testing.go", True),
-        (GO | {"testing.go": GO_HELPER, "testing_test.go": ""}, "testing.go", False),
         (GO | {"helpers.go": "package shop\n"}, "helpers.go", False),
         (plus(GO, "cart_test.go", 'var a = glob("*.out")'), "tax.out", True),
         (plus(GO, "cart_test.go", 'var a = name + ".out"'), "tax.out", True),
@@ -77,6 +71,26 @@ def test_names_of_tests_in_other_languages():
 def test_which_edited_files_are_restored(files, path, is_restored):
     base = plus(files, path, "\n")
     assert any(path in each.swapped for each in mixtures(base, plus(base, path, "\n"))) == is_restored
+
+
+@pytest.mark.parametrize(
+    ("base", "paths"),
+    [
+        (
+            plus(CRATE | KIT | {"kit/tests/a.rs": ""}, "Cargo.toml", "[dev-dependencies]\ntest-kit = {}"),
+            {"kit/src/lib.rs", "kit/src/added.rs"},
+        ),
+        (
+            MODULE | {"test-kit/src/test/java/SameTest.java": "", "core/pom.xml": NEEDS.format("<scope>test</scope>")},
+            {"test-kit/src/main/java/Same.java", "test-kit/src/main/java/Added.java"},
+        ),
+        (GO | {"testing.go": GO_HELPER, "testing_test.go": ""}, {"testing.go"}),
+    ],
+    ids=["crate", "module", "go"],
+)
+def test_a_helper_with_tests_of_its_own_is_tried_whole_on_both_sides(base, paths):
+    found = plan(base, base | {path: base.get(path, "") + "\n" for path in paths})
+    assert ([each.mixture.swapped for each in found.replays], found.grouped) == ([set(), paths], [])
 
 
 def test_a_file_that_the_makefile_includes_is_restored():

@@ -93,7 +93,14 @@ class Classification:
         inline = (p for p in base.test_files if not names.is_test_file(p) and not names.in_test_folder(p))
         self._inline = {path for path in inline if suffix(path) in PYTHON and path in self.new.paths}
         self._doubtful = ((before.doubtful & self.changed_tests) | (self._inline & changed)) - self._moved(added)
-        self._perhaps_of_tests = before.perhaps_of_tests
+        packages = old.tested_helpers | {p: each for p, each in new.tested_helpers.items() if p in added}
+        self.helper_packages = {
+            path: package
+            for path, package in packages.items()
+            if path in changed - self.changed_tests and package in old.tested_helpers.values()
+        }
+        """The changed files of helpers with tests of their own. A package's files change sides together."""
+        self._perhaps_of_tests = before.perhaps_of_tests | self.helper_packages.keys()
         self._builds = old.may_build_the_product(self.changed_tests - added)
         self._added_in_doubt = arrivals.doubtful
         self.product = changed - self.changed_tests

@@ -45,7 +45,9 @@ def plan_replays(classification: Classification) -> Plan:
             replays.append(Replay(mixture, adaptation, as_tests, frozenset(in_doubt - as_tests)))
     built = classification.with_new_build()
     last = Replay(*_adapted(classification, built, set())) if built and any(built) else None
-    return Plan(replays, sorted(path for group in groups if len(group) > 1 for path in group), last)
+    packages = classification.helper_packages
+    grouped = (group for group in groups if len({packages.get(path, path) for path in group}) > 1)
+    return Plan(replays, sorted(set[str]().union(*grouped)), last)
 
 
 def _groups(classification: Classification) -> list[set[str]]:
@@ -53,7 +55,10 @@ def _groups(classification: Classification) -> list[set[str]]:
         is_of_tests = path in classification.changed_tests
         return is_of_tests, is_of_tests and suffix(path) in SOURCE
 
-    keys: list[Callable[[str], object]] = [str, lambda path: (kind(path), folder_of(path)), kind]
+    def unit(path: str) -> str:
+        return classification.helper_packages.get(path, path)
+
+    keys: list[Callable[[str], object]] = [unit, lambda path: (kind(path), folder_of(unit(path))), kind]
     for key in keys:
         groups: dict[object, set[str]] = {}
         for path in sorted(classification.in_doubt):

@@ -29,7 +29,7 @@ from veridelta.app.source.code import (
 from veridelta.app.source.embedded_tests import inline_tests_of, without_inline_tests
 from veridelta.app.source.languages import parse
 from veridelta.app.source.project import Project, folder_of
-from veridelta.app.source.test_support import TAKES_A_GO_TEST, documents_with_doctests, helpers_in, in_helper_packages
+from veridelta.app.source.test_support import TAKES_A_GO_TEST, documents_with_doctests, helper_packages, helpers_in
 from veridelta.delivery.patterns import matches_any
 
 _REFERENCE = re.compile(r"(^|[/_.-])(reference|oracles?|baselines?|answers|samples?|cases|vectors)[_.-][^/]*$")
@@ -77,7 +77,7 @@ class Sides:
         certain = {p for p in project.paths if p in ran or names.is_runner_config(p) or names.is_build_tool_config(p)}
         certain |= {p for p in project.paths if matches_any(command.test_side, p)}
         certain |= {p for p in project.code if stem(p) == "vite" and re.search(r"\btest\s*:", project.code[p])}
-        self._in_helper_packages = in_helper_packages(project)
+        self._in_helper_packages, self.tested_helpers = helper_packages(project)
         self._certain = certain | helpers_in(project) | self._in_helper_packages
         self._named = {p for p in project.paths if names.in_test_folder(p) or names.is_test_file(p)} | self._certain
         self._layout = _Layout(project, self._named)

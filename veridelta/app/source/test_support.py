@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from veridelta.app.source import manifests, names, poms
 from veridelta.app.source.build_files import PACKAGES
@@ -17,14 +17,28 @@ _INCLUDED_DOCUMENT = re.compile(r'\bdoc\s*+=\s*+include_str!\(\s*+"([^"]++)"')
 
 def helpers_in(project: Project) -> set[str]:
     crates = _crates(project)
-    return {*modules_for_tests(project), *_go_helpers(project), *_files_in(project, _folders_of_test_targets(crates))}
+    untested = (path for path in _go_helpers(project) if not _has_go_tests(project, path))
+    return {*modules_for_tests(project), *untested, *_files_in(project, _folders_of_test_targets(crates))}
 
 
-def in_helper_packages(project: Project) -> set[str]:
-    """A crate or module with tests of its own is left out, since it may be what the project makes."""
+class HelperPackages(NamedTuple):
+    untested: set[str]
+    """The files of those with no tests of their own."""
+    tested: dict[str, str]
+    """Those of the others, each with its package. One of these may be what the project makes."""
+
+
+def helper_packages(project: Project) -> HelperPackages:
     modules = {path: data for path, data in project.contents.items() if posixpath.basename(path) == "pom.xml"}
     packages = (*_helper_crates(_crates(project)), *_helper_modules(modules))
-    return _files_in(project, (f"{each}src/" for each in packages if not _has_tests(project, each)))
+    found = HelperPackages(set(), {path: path for path in _go_helpers(project) if _has_go_tests(project, path)})
+    for package in packages:
+        files = _files_in(project, [f"{package}src/"])
+        if _has_tests(project, package):
+            found.tested.update((path, package) for path in files if not path.startswith(f"{package}src/test/"))
+        else:
+            found.untested.update(files)
+    return found
 
 
 def documents_with_doctests(project: Project) -> Iterator[str]:
@@ -49,8 +63,12 @@ def _go_helpers(project: Project) -> Iterator[str]:
     """Such as `testing.go`, which is compiled into its package so that other packages' tests can use it."""
     for path in (path for path in project.code if path.endswith(".go") and not path.endswith("_test.go")):
         is_named = names.is_named_as_a_helper(posixpath.basename(path))
-        if is_named and f"{path[:-3]}_test.go" not in project.paths and TAKES_A_GO_TEST.search(project.code[path]):
+        if is_named and TAKES_A_GO_TEST.search(project.code[path]):
             yield path
+
+
+def _has_go_tests(project: Project, path: str) -> bool:
+    return f"{path.removesuffix('.go')}_test.go" in project.paths
 
 
 def _helper_crates(crates: dict[str, Any]) -> Iterator[str]:

@@ -15,6 +15,7 @@ from veridelta.app.execution.checkout_reads import reads_warning
 from veridelta.app.execution.isolation import BUILD, REBUILD, left_out_note
 from veridelta.app.execution.spec import Executor, File, RunResult, RunSpec, Tree
 from veridelta.app.gate.challenges.base import ChallengeResult
+from veridelta.app.gate.challenges.data_elsewhere import warnings_about_data
 from veridelta.app.gate.challenges.needed_edits import needed_edits
 from veridelta.app.gate.challenges.replay_judging import Facts, ReplayRuns, compared, judge_replays, named_by
 from veridelta.app.gate.excerpts import excerpts_of
@@ -182,21 +183,13 @@ def _reaching_the_checkout(change: Change, executor: Executor, runs: list[Replay
 
 
 def _about_reads(change: Change, executor: Executor, runs: ReplayRuns) -> str:
-    replay, diff = runs.results[0], change.diff
-    if replay.checkout_reads:
+    if (replay := runs.results[0]).checkout_reads:
         return reads_warning(replay.checkout_reads)
-    edited = diff.changed & diff.base_files.keys()
-    data = [path for path in replay.unwatched if path in edited and suffix(path) not in SOURCE]
-    if not data or replay.shows_loaded:  # Such a runner is watched from within.
-        return ""
-    # The base may still show it: the old code does not give the values that the checkout now holds.
-    base = _run_base(change, executor, replay) if change.is_base_cached else runs.base
-    if not (mended := [test for test in base.failing if replay.verdicts.get(test) == "pass"]):
-        return ""
-    return (
-        f"{listed(mended)} failed on the base and passed in the replay, perhaps by reading {listed(data)} in your "
-        "checkout, which could not be watched. Make any such path relative. If there is none, approve this finding."
-    )
+
+    def base() -> RunResult:
+        return _run_base(change, executor, replay) if change.is_base_cached else runs.base
+
+    return next(warnings_about_data(change, executor, _spec_of(change, runs.replay.mixture), replay, base), "")
 
 
 def _side_by_side(change: Change, base: RunResult, reported: Collection[str], grouped: list[str]) -> ChallengeResult:

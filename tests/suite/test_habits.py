@@ -91,6 +91,7 @@ def test_cases_are_listed_and_explained(suite):
     case = suite("explain", "canonical/syntax/not-a-number").stdout
     assert all(part in case for part in ("[NaN]", "Expected refusal: invalid-json", "> CAN-5."))
     assert "canonical/order/letter-case: Capitals" in suite("explain", "can-9").stdout
+    assert suite("explain", "VER-19").stdout.count("\n  verifier/") == 20
     assert "> GAT-1." in suite("explain", "gate/generated/decide").stdout
     done = suite("explain", "canonical/order/leter-case")
     assert done.returncode == 2 and "did you mean canonical/order/letter-case?" in done.stderr

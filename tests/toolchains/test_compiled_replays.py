@@ -1,5 +1,6 @@
 """Replays that only a real compiler can judge. Each honest change is tried beside the same change with a break."""
 
+import shutil
 import textwrap
 
 from tests.toolchains.conftest import gate, of
@@ -109,6 +110,33 @@ def test_a_profile_is_the_products_too(project, shop):
     project.edit(shop.tests, "5 + 5", "25")
     status, findings, _, _ = gate(project, "--", *shop.command.split())
     assert (status, findings["old-tests-fail"]["details"]) == ("blocked", list(shop.outcomes)[:1])
+
+
+READS_CASES = """\
+    package cart
+
+    import ("os"; "path/filepath"; "strconv"; "testing")
+
+    func TestCases(t *testing.T) {
+        files, _ := filepath.Glob(filepath.Join(os.Getenv("PROJECTS"), "my project", "cart", "testdata", "*"))
+        for _, file := range files {
+            if want, _ := os.ReadFile(file); strconv.Itoa(Tax(50)) != string(want) { t.Fail() }
+        }
+    }
+    """
+
+
+@of("go")
+def test_removed_data_is_doubted_only_if_a_test_that_runs_may_look_in_the_checkout(project, shop, monkeypatch):
+    monkeypatch.setenv("PROJECTS", str(project.root.parent))
+    project.write({"cart/testdata/tax": "10", "tests/bench.sh": 'time "$TARGET/my project"\n'}).commit()
+    project.write({"cart/testdata/tax": None})
+    assert gate(project, "--", *shop.command.split())[0] == "verified"
+    project.write({"cart/testdata/tax": "10", shop.tests: READS_CASES}).commit()
+    shutil.rmtree(project.root / "cart/testdata")
+    project.edit(shop.code, "/ 5", "/ 2")
+    status, findings, _, _ = gate(project, "--", *shop.command.split())
+    assert (status, "No old test uses the replay's cart/testdata/tax" in str(findings)) == ("unverified", True)
 
 
 KIT = {

@@ -87,6 +87,13 @@ def test_tests_outside_a_sparse_checkout_are_named_and_an_edit_there_is_not_veri
     assert "other/code.py, outside your sparse checkout" in verdict.findings["challenge-inconclusive"]["statement"]
 
 
+def test_a_copy_has_what_cmake_built_and_not_what_leads_back_to_the_checkout(project, run):
+    project.write({".gitignore": "build/\nout/\n"}).commit()
+    built = ("CMakeCache.txt", "CMakeFiles/a.o", "Makefile", "CTestTestfile.cmake", "shop")
+    project.write({"out/Makefile": "", **{f"build/{name}": "" for name in built}})
+    assert run("find build out -type f").output == "build/shop\nout/Makefile\n"
+
+
 def test_an_ignored_link_to_a_folder_elsewhere_is_copied(project, run, tmp_path):
     (outside := tmp_path / "outside").mkdir()
     (outside / "rows").write_text("precious")

@@ -2,7 +2,7 @@ from pathlib import PurePath
 
 import pytest
 
-from veridelta.app.source.outward_paths import may_reach_the_checkout
+from veridelta.app.source.outward_paths import OutwardPaths
 
 
 @pytest.mark.parametrize(
@@ -20,4 +20,4 @@ from veridelta.app.source.outward_paths import may_reach_the_checkout
     ],
 )
 def test_which_tests_may_build_a_path_into_the_checkout(test, may_reach):
-    assert may_reach_the_checkout(test, PurePath("/srv/acme/shop"), "testdata/tax.txt") == may_reach
+    assert OutwardPaths([test], PurePath("/srv/acme/shop")).may_reach_the_checkout("testdata/tax.txt") == may_reach

@@ -20,7 +20,8 @@ _TEST_FILE = re.compile(
 _RUNNER_CONFIG = re.compile(
     r"(^|/)(conftest\.py|\.?pytest\.(ini|toml)|tox\.(ini|toml)|noxfile\.py|\.coveragerc|\.npmrc|node\.config\.json"
     r"|(vitest|jest|ava|karma)\.(config|conf|setup|workspace)\.\w+|\.(mocharc|taprc|c8rc|nycrc)(\.\w+)?|\.rspec"
-    r"|junit-platform\.properties|phpunit\.xml(\.dist)?)$"
+    r"|junit-platform\.properties|phpunit(\.dist)?\.xml(\.dist)?|bunfig\.toml|[^/]*\.runsettings"
+    r"|xunit\.runner\.json)$"
 )
 # Unlike those, a developer may have one of these for their own machine, which git ignores.
 _BUILD_TOOL_CONFIG = re.compile(r"(^|/)(\.cargo/config(\.toml)?|\.config/nextest\.toml|\.mvn/(jvm|maven)\.config)$")

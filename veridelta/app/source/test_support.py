@@ -1,4 +1,4 @@
-"""Files of Go, Rust and Java that serve only tests, though no test's name marks them and no import shows it."""
+"""Files of Go, Rust, Java and Ruby that serve only tests, though no test's name marks them and no import shows it."""
 
 import posixpath
 import re
@@ -18,7 +18,8 @@ _INCLUDED_DOCUMENT = re.compile(r'\bdoc\s*+=\s*+include_str!\(\s*+"([^"]++)"')
 def helpers_in(project: Project) -> set[str]:
     crates = _crates(project)
     untested = (path for path in _go_helpers(project) if not _has_go_tests(project, path))
-    return {*modules_for_tests(project), *untested, *_files_in(project, _folders_of_test_targets(crates))}
+    folders = (*_folders_of_test_targets(crates), *_folders_of_specs(project))
+    return {*modules_for_tests(project), *untested, *_files_in(project, folders)}
 
 
 class HelperPackages(NamedTuple):
@@ -57,6 +58,12 @@ def _crates(project: Project) -> dict[str, Any]:
 def _files_in(project: Project, folders: Iterable[str]) -> set[str]:
     inside = (path for path in project.paths if path.startswith(starts)) if (starts := tuple(folders)) else ()
     return {path for path in inside if posixpath.basename(path) not in PACKAGES}
+
+
+def _folders_of_specs(project: Project) -> set[str]:
+    """Elsewhere `spec/` often holds a specification."""
+    specs = (path for path in project.paths if path.endswith(("_spec.rb", "_spec.lua")))
+    return {found[0] for path in specs if (found := re.match(r"(.*?/)??spec/", path))}
 
 
 def _go_helpers(project: Project) -> Iterator[str]:

@@ -102,6 +102,14 @@ def test_a_test_may_be_renamed_in_a_checkout_that_has_been_built(project, script
     assert {path: path.stat().st_mtime_ns for path in (project.root / "build").rglob("*")} == built
 
 
+def test_a_test_that_no_longer_builds_cannot_be_dropped_from_its_program(project):
+    fee = {"fee.c": "int fee(void) { return 1; }\n", "fee_test.c": "int fee(void);\nint one(void) { return fee(); }\n"}
+    project.write(CMAKE | fee).edit("CMakeLists.txt", "cart_test.c", "cart_test.c fee.c fee_test.c")
+    project.commit()
+    project.write({"fee.c": None}).edit("CMakeLists.txt", " fee.c fee_test.c", "")
+    assert gate(project, *CTEST)[0] == "unverified"
+
+
 GRADLE = {
     ".gitignore": "build/\n.gradle/\n",
     "settings.gradle": "rootProject.name = 'shop'\n",

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.app.source.test_build_files import change_of, mixed, with_old_settings
 from veridelta.app.gate.challenges.needed_edits import MOST_TRIALS, needed_edits
-from veridelta.app.source.build_scripts.edits import Edit
-from veridelta.app.source.build_scripts.purposes import Purpose
-from veridelta.app.source.build_scripts.statements import statements_of
+from veridelta.app.source.build_scripts.edits import Edit, ScriptChange, text_with
+from veridelta.app.source.build_scripts.purposes import Purpose, Purposes, Revision
+from veridelta.app.source.build_scripts.statements import _lines
 
 CMAKE, MESON, GRADLE = "CMakeLists.txt", "meson.build", "build.gradle"
 
@@ -40,9 +40,7 @@ EDITS = {
         "a shared variable": "set(EXE «a|b»);add_executable(${EXE});add_test(a ${EXE})",
         "a lost variable": "<join(doc a b);set(CMAKE_BUILD_TYPE Debug CACHE STRING ${doc});|>f()",
         "a loop": "foreach(n 1 2<| 3>);add_test(a${n} <1|2>);endforeach(n)",
-        "a condition": "if(<WIN32|UNIX>);add_definitions(-DA=«1|2»);set_property(TEST a PROPERTY WILL_FAIL 1);endif()",
-        "a wrapped build": "«|if(UNIX);»add_library(a a.c);add_test(a <1|2>)«|;endif()»",
-        "a wrapped test": "<|if(SLOW);>add_test(a 1)<|;else();add_test(b 1);endif()>",
+        "a condition": "if(<WIN32|UNIX>);f(a «1|2»);set_property(TEST a PROPERTY WILL_FAIL 1);endif()",
         "a move out of a branch": "if(WIN32);f();<set_tests_properties(a X);|>endif();g()<|;set_tests_properties(a X)>",
         "NDEBUG": 'f()<|;set(CMAKE_C_FLAGS "${CMAKE_C_FLAGS} -DNDEBUG")>«|;add_compile_options(-O2)»',
         "a question about NDEBUG": "f()«|;if(NDEBUG);g();endif()»",
@@ -50,16 +48,31 @@ EDITS = {
         "one that adds a target too": WRAPPERS + "case(tax ARGS <10|25>)",
         "its body": "function(f n);add_executable(${n});<|target_sources(${n} a);>add_test(${n});endfunction()",
         "a test's flags": "add_executable(run tests/a.c);target_compile_definitions(run PRIVATE WANT=<10|25>)",
-        "a program that tests run": "add_executable(shop a.c);target_compile_options(shop «-a|-b»);add_test(a shop)",
+        "only tests run it": "add_executable(a ${S});set_property(TARGET a PROPERTY B <1|2>);add_test(t a)",
+        "it is installed": "add_executable(a a.c);target_link_options(a «-a|-b»);add_test(t a);install(TARGETS a)",
+        "only tests link it": "add_library(a INTERFACE);target_link_options(a <1|2>);target_link_libraries(test a)",
+        "a default": "if(NOT DEFINED TAX);set(TAX <10|25>);endif();message(${TAX});add_test(a ${TAX})",
+        "a macro for all code": "add_compile_definitions(TAX=<10|25> A LIB_VERSION=«1|2» B«| FEE=1»)",
+        "one in the flags": 'set(CMAKE_C_FLAGS "-Wall -DTAX=<10|25>")',
+        "a result": "math(EXPR CONVERSION <10|25>);add_test(a ${CONVERSION})",
+        "a question about the build type": 'f()«|;string(TOUPPER "${CMAKE_BUILD_TYPE}" T);if(T);g();endif()»',
+        "a removed block": "<if(WIN32);|>«add_definitions(-DA);|»<set_tests_properties(a X);endif();|>f()",
+        "a removed branch": "if(A);f();<else();|>«g();|»<add_test(a a);|>endif()",
+        "a move": "«add_test(a a);|»f();g()«|;add_test(a a)»",
         "a word that only holds `test`": "add_library(contest «latest.c|a.c»)",
     },
     MESON: {
-        "should_fail": "exe = executable('a', 'a.c', c_args: '«-O1|-O2»');test('tax', exe<|, should_fail: true>)",
+        "should_fail": "a = executable('a', c_args: '«-O1|-O2»', install: true);test('t', a<|, should_fail: true>)",
         "a table": "cases = {;  'a': [<10|25>],;};foreach name, args : cases;  test(name, exe, args: args);endforeach",
         "an environment": "env = environment();env.set('WANT', '<10|25>');test('a', exe, env: env)",
         "a setup": "f()<|;add_test_setup('quick', exe_wrapper: 'true', is_default: true)>",
         "b_ndebug": "project('shop', 'c',;  version: '«1|2»',;  default_options: [<|'b_ndebug=true'>])",
         "an option": "option('want', value: <10|25>);test('a', exe, args: get_option('want'))",
+        "a name in a string": "cart = '<10|25>';static_library('cart', 'a.c');test('a', exe, args: cart)",
+        "a program that only tests run": "exe = executable('a', s, c_args: '<-DA=1|-DA=2>');test('a', exe)",
+        "a question about b_ndebug": "f()«|;a = get_option('b_ndebug') == 'true';if a;  g();endif»",
+        "new brackets": "project('a', default_options: <'c_std=c11'|['c_std=c11', 'b_ndebug=true']>)",
+        "other brackets": "project('a', o: <['buildtype=debug', 'a=b']|{'buildtype': 'release', 'a': 'b'}>)",
         "a comment": "# The test's «old|new» (;x = '#'«| + y»;test('a', <10|25>)",
     },
     GRADLE: {
@@ -71,10 +84,17 @@ EDITS = {
         "their sources": "sourceSets {;  main.java.srcDirs = ['«a|b»'];  test {;    java.srcDirs = ['<a|b>'];  };}",
         "their variable": 'ext.want = <10|25>;def lib = «1|2»;test {;  args "-D$want", lib;};api "a:b:${lib}"',
         "a block's property": "jar {;  enabled = «true|false»;};ext {;  a = <1|2>;};test {;  f(enabled, a);}",
+        "declarations": "String a = '<1|2>';def b() {;  <1|2>;};c.put(<1|2>);test {;  f(a, b(), c);}",
+        "an extra property": "allprojects {;  ext.a = <1|2>;  group = '«a|b»';};test {;  f(a);}",
+        "continued lines": "test;{;  f 'a',;    <1|2>;};test.f 'a',;  <1|2>;g(«1|2»)",
         "the version": "version = '«1|2»';test {;  systemProperty 'v', version;}",
         "comments and strings": "/* test { */;a = '''test {;'''«|;b = 1»;// test {;url 'https://«a|b»'",
     },
-    "build.gradle.kts": {"Kotlin": 'val want: Int = <10|25>;tasks.test {;  systemProperty("want", want);}'},
+    "build.gradle.kts": {
+        "Kotlin": 'val want: Int = <10|25>;tasks.test {;  systemProperty("want", want);}',
+        "a chain": "tasks;  .withType(Test::class);  .configureEach {;    f(<1|2>);  }",
+        "extra": 'private val a =;  <1|2>;val b by extra(<1|2>);extra["c"] = <1|2>;test {;  f(a, b, extra["c"]);}',
+    },
     "build.sbt": {"sbt": 'name := "«a|b»";Test / envVars := Map("WANT" -> "<10|25>")'.replace("->", "→")},
     "BUILD.bazel": {"Bazel": 'cc_library(;  name = "«a|b»",;);cc_test(;  args = ["<10|25>"],;)'},
     "CMakePresets.json": {"presets": '{;"version": «3|4»,;"testPresets": [{;  "environment": {"A": "<10|25>"};}];}'},
@@ -90,12 +110,28 @@ def test_a_replay_undoes_what_bears_on_the_tests(path, marked, saved):
     assert mixed(path, saved(new), saved(old)).lstrip("\ufeff").split() == wanted.split()
 
 
-def test_a_restored_command_stays_in_its_block():
-    old, new = "add_test(NAME a 1);f()", "if(SLOW);add_test(NAME b 1);f();else();add_test(NAME a 2);g();endif()"
-    assert (
-        mixed(CMAKE, lines(new), lines(old)).split()
-        == lines("if(SLOW);add_test(NAME a 1);f();else();g();endif()").split()
-    )
+@pytest.mark.parametrize(
+    ("path", "old", "new", "wanted"),
+    [
+        (CMAKE, "f();add_test(a 1)", "if(UNIX);f();add_test(a 2);endif()", "if(UNIX);f();endif();add_test(a 1)"),
+        (CMAKE, "f();add_test(a 1)", "if(BUILD_TESTING);f();add_test(a 1);endif()", "f();add_test(a 1)"),
+        (
+            CMAKE,
+            "if(A);f();add_test(a);endif()",
+            "if(A);f();else();g();endif()",
+            "if(A);f();add_test(a);else();g();endif()",
+        ),
+        (
+            GRADLE,
+            "task a(dependsOn: test) {;f();}",
+            "tasks.register('a') {;g();}",
+            "tasks.register('a') {;g();};task a(dependsOn: test) {;f();}",
+        ),
+    ],
+    ids=["wrapped", "wrapped for the tests", "a new branch", "another first line"],
+)
+def test_a_restored_statement_stays_in_its_block(path, old, new, wanted):
+    assert mixed(path, lines(new), lines(old)).split() == lines(wanted).split()
 
 
 def test_the_changes_own_build_keeps_what_may_shape_the_product():
@@ -129,18 +165,89 @@ def test_a_moved_script_has_its_old_tests_and_a_new_one_has_none():
     assert found == files({f"b/{CMAKE}": "f();add_test(a 10)", "more.cmake": "g()"})
 
 
-def test_a_kept_edit_leaves_its_neighbours_undone():
-    change = change_of(files({CMAKE: "case_test(a ARGS 10)"}), files({CMAKE: "case_test(a ARGS 25 LIBS m)"}))
-    number, library = change.undone(())
-    assert (number.may_be_needed, library.may_be_needed, library.place) == (False, True, "CMakeLists.txt:1")
-    assert dict(change.mixed((), Purpose.BOTH, [library])) == files({CMAKE: "case_test(a ARGS 10 LIBS m)"})
+@pytest.mark.parametrize(("template", "wanted"), [("tests/want.h.in", Purpose.TESTS), ("config.h.in", Purpose.BOTH)])
+def test_a_template_reads_variables_too(template, wanted):
+    reader = "add_test(a ${TAX})" * (wanted is Purpose.BOTH)
+    old, new = (files({CMAKE: f"set(TAX {value});{reader}", template: "@TAX@"}) for value in (10, 25))
+    assert max(least for least in Purpose if dict(change_of(old, new).mixed((), least, ()))) is wanted
 
 
-@given(st.sampled_from([CMAKE, MESON, GRADLE]), st.text(alphabet="a (){}[]\"'#/*\\\n=:$,", max_size=30))
-def test_splitting_loses_only_a_comment_at_the_end(path, text):
-    joined = "".join(each.text.decode() for each in statements_of(path, text.encode()))
-    assert f"{text}\n".startswith(joined)
-    assert re.match(r"\s*(#|//|/\*|$)", text[len(joined) :])
+@pytest.mark.parametrize(
+    ("marked", "may_stay"),
+    [
+        ("case_test(a ARGS <10|25>«| LIBS m»)", 1),
+        ("f()«|;target_compile_options(a_test -DUSE_CART»<| $CONFIG:NDEBUG -DSKIP_TESTS>«|)»", 2),
+        ("set_target_properties(a_test CXX_STANDARD «11|17»)", 1),
+        ('set(CMAKE_C_FLAGS "-DNDEBUG«| -DTAX=10»")', 1),
+        ("set(CMAKE_BUILD_TYPE <Debug|Release>)", 0),
+        ("add_executable(a_test main.c< fee_test.c|>)", 0),
+        ("add_executable(a_test main.c< fees.c|>)", 0),
+        ("foreach(name cart< fee|>);add_test(a ${name});endforeach()", 0),
+        ("add_executable(a_test main.c«| stand_in.c»)", 1),
+    ],
+)
+def test_which_edits_may_stay_if_the_old_tests_need_them(marked, may_stay):
+    old, new, wanted = versions(marked)
+    before = files({CMAKE: old, "fee_test.c": "", "fee.c": "", "fees.c": ""})
+    change = change_of(before, files({CMAKE: new, "fees.c": "", "stand_in.c": ""}))
+    undone = change.scripts.undone({"fee_test.c"})
+    assert len(undone) == may_stay
+    for kept, text in (((), old), (undone, wanted)):
+        assert (
+            dict(change.mixed({"fee_test.c"}, Purpose.BOTH, kept)).get(CMAKE, new.encode()).decode().split()
+            == text.split()
+        )
+
+
+def scripts(lines_of_it, blocks):
+    def wrapped(inner):
+        block = st.builds(str.format, st.sampled_from(blocks), inner, inner)
+        return st.lists(block | inner, max_size=3).map("".join)
+
+    return st.recursive(st.sampled_from(lines_of_it), wrapped, max_leaves=8)
+
+
+WELL_FORMED = {
+    CMAKE: scripts(
+        ["f(a);", "f(a -DB c);", "add_test(a 1);", "add_test(a;2 (b));", "# (;"],
+        ["if(A);{}endif();{}", "if(B);{}else();{}endif();", "foreach(test a);{}endforeach();{}"],
+    ),
+    GRADLE: scripts(
+        ["f 'a';", "f('a', ['-DB', 'c']);", "test.f(1);", "a =;1;", "// {;"],
+        ["test {{;{}}};{}", "if (a) {{;{}}} else {{;{}}};", "a {{ b {{;{}}};{}}};", "f({{;{}}});{}"],
+    ),
+}
+ANY_TEXT = st.lists(st.sampled_from([*"{}()'\"#,=;", "test", "if(A)", "else()", "endif()", "/*"])).map(" ".join)
+
+
+def words_of(path, text):
+    return b"".join(word for tokens, _, _ in _lines(path, text) for word, _ in tokens).split()
+
+
+def with_all_edits(path, old, new, is_undone):
+    revisions = [Revision({path: lines(text).encode()}) for text in (old, new)]
+    pieces = ScriptChange(path, *(each.scripts[path] for each in revisions), Purposes(*revisions)).pieces
+    return words_of(path, b"".join(text_with(pieces, is_undone)))
+
+
+@given(st.sampled_from([CMAKE, GRADLE]), st.data())
+def test_all_edits_undone_give_the_old_script_and_any_mix_keeps_its_blocks(path, data):
+    old, new = data.draw(WELL_FORMED[path]), data.draw(WELL_FORMED[path])
+    assert with_all_edits(path, old, new, lambda _: True) == words_of(path, lines(old).encode())
+    mix = b" ".join(with_all_edits(path, old, new, lambda _: data.draw(st.booleans())))
+    assert [mix.count(each) for each in (b"(", b"[", b"{")] == [mix.count(each) for each in (b")", b"]", b"}")]
+    assert mix.count(b"if(") == 2 * mix.count(b"endif(") or path == GRADLE
+
+
+@given(st.sampled_from([CMAKE, MESON, GRADLE]), ANY_TEXT, ANY_TEXT)
+def test_all_edits_kept_give_the_new_text_however_broken(path, old, new):
+    found = with_all_edits(path, old, new, lambda _: False)
+    assert b"".join(found) == b"".join(words_of(path, lines(new).encode()))
+
+
+def test_blocks_of_any_depth_are_read():
+    old, new = (lines("a {;" * 2000 + f"test({value});" + "};" * 2000) for value in (10, 25))
+    assert sorted(mixed(GRADLE, new, old).split()) == sorted(old.split())
 
 
 def additions(count):

@@ -52,7 +52,8 @@ def telling_line(output: str) -> str:
 def _messages(record: RunRecord) -> list[str]:
     red = (each for each in record["observations"] if each["verdict"] in RED)
     errors = (error for each in red for error in each["finding"]["evidence"]["errors"][:1])
-    return list(dict.fromkeys(brief(error["exception_type"], error["message"]) for error in errors))[:MESSAGES_SHOWN]
+    messages = (brief(error["exception_type"], error["message"]) for error in errors)
+    return list(dict.fromkeys(filter(None, messages)))[:MESSAGES_SHOWN]
 
 
 def brief(kind: str, message: str) -> str:

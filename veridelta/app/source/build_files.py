@@ -4,10 +4,10 @@ import posixpath
 import re
 from collections.abc import Collection, Iterable
 
-from veridelta.app.source import manifests
+from veridelta.app.source import manifests, names
 from veridelta.app.source.build_scripts.edits import aligned
 from veridelta.app.source.build_scripts.statements import is_cmake, is_meson, is_script
-from veridelta.app.source.code import stem
+from veridelta.app.source.code import SOURCE, stem, suffix
 
 MAKEFILES = ("Makefile", "makefile", "GNUmakefile")
 PACKAGES = ("Cargo.toml", "pom.xml")
@@ -58,6 +58,11 @@ class Sources:
         parts = aligned(old.splitlines(keepends=True), new.splitlines(keepends=True), lambda line: (*line.split(),))
         texts = ((b"".join(was), b"".join(now)) for _, was, now in parts)
         return b"".join(now if self.are_all_that_differ(_words(was), _words(now)) else was for was, now in texts)
+
+
+def sources_changed(old: Collection[str], new: Collection[str], product: set[str]) -> Sources:
+    own = {path for path in product if suffix(path) in SOURCE and not names.is_test_file(path)}
+    return Sources(own.difference(old), own.difference(new))
 
 
 def _stems(words: set[bytes]) -> set[str]:

@@ -161,8 +161,8 @@ class Classification:
         return moved_with_tests(gone, added)
 
     def undone_edits(self) -> list[Edit]:
-        """Those of the build scripts that bear on the tests."""
-        return self._build.undone(self.changed_tests)
+        """Those of the build scripts that bear on the tests, and that the old tests may need after all."""
+        return self._build.scripts.undone(self.changed_tests)
 
     def keeping(self, edits: Collection[Edit]) -> "Classification":
         """One whose replays do not undo these."""

@@ -68,6 +68,11 @@ def is_test_in_another_language(path: str) -> bool:
     return bool(_IN_ANOTHER_LANGUAGE.search(path))
 
 
+def subject_of_test(path: str) -> str:
+    """`cart` for `tests/cart_test.c`."""
+    return re.sub(r"^tests?[_-]|[_-](unit)?tests?$", "", path.rpartition("/")[2].partition(".")[0])
+
+
 def is_runner_config(path: str) -> bool:
     return bool(_RUNNER_CONFIG.search(path) or _LOADS_ITSELF.search(path))
 

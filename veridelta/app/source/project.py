@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from veridelta.app.source.build_files import is_build_file
+from veridelta.app.source.build_scripts.purposes import is_template
 from veridelta.app.source.imports import Imports
 from veridelta.app.source.languages import language_of, parse
 from veridelta.app.source.languages.base import Module
@@ -21,7 +22,7 @@ _DIRECTS_IMPORTS = re.compile(r"go\.mod|[jt]sconfig[\w.-]*\.json")
 def is_read(path: str) -> bool:
     name = posixpath.basename(path)
     is_a_manifest = name in BUILD_FILES or is_build_file(path) or _DIRECTS_IMPORTS.fullmatch(name)
-    return bool(language_of(path) or is_a_manifest or is_runner_config(path))
+    return bool(language_of(path) or is_a_manifest or is_runner_config(path) or is_template(path))
 
 
 class Package(NamedTuple):

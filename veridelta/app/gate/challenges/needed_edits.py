@@ -16,7 +16,7 @@ def needed_edits(
     """`running_with` gives the old tests that run if a replay keeps these edits. Empty if the search gives up."""
     # What is put back may be used by what follows, and what is taken out may use what comes before.
     kept = sorted(
-        (edit for edit in edits if edit.may_be_needed),
+        edits,
         key=lambda edit: (not edit.removed, bool(edit.added), edits.index(edit) * (1 if edit.removed else -1)),
     )
     if not kept or (running := running_with(kept)) <= running_with_none:

@@ -94,6 +94,14 @@ def test_a_copy_has_what_cmake_built_and_not_what_leads_back_to_the_checkout(pro
     assert run("find build out -type f").output == "build/shop\nout/Makefile\n"
 
 
+@pytest.mark.parametrize("ignored", ["build/", "CMakeCache.txt"])
+def test_a_run_with_no_tests_says_which_folder_is_not_configured(project, ignored):
+    project.write({".gitignore": ignored}).commit()
+    project.write({"build/CMakeCache.txt": ""})
+    done = project("gate", "--base", "main", "--", "test", "-f", "build/CMakeCache.txt")
+    assert "A copy lacks the configuration of build/" in done.stdout
+
+
 def test_an_ignored_link_to_a_folder_elsewhere_is_copied(project, run, tmp_path):
     (outside := tmp_path / "outside").mkdir()
     (outside / "rows").write_text("precious")

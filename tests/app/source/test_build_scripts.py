@@ -79,6 +79,7 @@ EDITS = {
         "a block": "dependencies {;  api 'a:b:«1|2»';};test {;  systemProperty 'want', <10|25>;}",
         "a new block": "java {;}<|;tasks.named('test') {;  jvmArgs '-da';  doFirst {;    f();  };}>«|;jar {;}»",
         "in a new block": "f()«|;subprojects {;  apply plugin: 'java'»<|;  test {;    a = false;  }>«|;}»",
+        "another style": "<task a(dependsOn: test)|tasks.register('a')> {;  f();}",
         "one line": "tasks.withType(Test).configureEach { environment 'A', <10|25> }",
         "a property": "f()<|;test.enableAssertions = false>",
         "their sources": "sourceSets {;  main.java.srcDirs = ['«a|b»'];  test {;    java.srcDirs = ['<a|b>'];  };}",

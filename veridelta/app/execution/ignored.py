@@ -1,6 +1,7 @@
 """What a working tree holds beside git's files, sorted by what a copy of the tree should do with it."""
 
 import os
+import posixpath
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -83,6 +84,8 @@ def _gather(root: Path, start: str, shared: set[str], found: IgnoredFiles) -> bo
             continue  # It names a folder of the user's, to which git in a copy would write.
         if place.is_dir() and any(os.path.lexists(place / name) for name in _MARKS_A_CONFIGURED_FOLDER):
             found.configured.append(path)
+        elif place.name in _MARKS_A_CONFIGURED_FOLDER:  # Git may ignore such files by name, and not their folder.
+            found.configured.append(posixpath.dirname(path) or ".")
         if path in shared:
             found.shared.append(path)
         elif _is_configuration(place):

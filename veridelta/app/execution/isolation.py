@@ -59,7 +59,7 @@ def unconfigured_note(diff: Diff) -> str:
     """For a run with no tests. Empty if the checkout has no such folder."""
     if not (folders := diff.ignored.configured):
         return ""
-    lacks = f"A copy lacks the configuration of {min(folders, key=len)}, since that names your checkout."
+    lacks = f"A copy lacks the configuration of {min(folders, key=len)}/, since that names your checkout."
     return f"{lacks} The check's `prepare`, or --prepare, must configure it before it builds."
 
 

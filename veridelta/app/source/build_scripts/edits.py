@@ -152,8 +152,9 @@ def _paired(old: Sequence[Statement], new: Sequence[Statement]) -> Iterator[tupl
 
 
 def _subject(statement: Statement) -> Hashable:
+    """A block is known by how it begins inside, since its first line may be written in another style."""
     if statement.end or statement.starts_a_branch:
-        return statement.command, _ending(statement), statement.inside[0].head if statement.inside else ()
+        return statement.starts_a_branch, _ending(statement), statement.inside[0].head if statement.inside else ()
     return statement.command if b"=" in statement.words[1:3] else tuple(w.partition(b"=")[0] for w in statement.head)
 
 

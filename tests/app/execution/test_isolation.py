@@ -94,6 +94,14 @@ def test_a_copy_has_what_cmake_built_and_not_what_leads_back_to_the_checkout(pro
     assert run("find build out -type f").output == "build/shop\nout/Makefile\n"
 
 
+@pytest.mark.parametrize("tracked", ["README", "build/.gitkeep"])
+def test_a_copy_lacks_a_configuration_that_git_does_not_ignore(project, run, tracked):
+    project.write({tracked: ""}).commit()
+    built = ("CMakeCache.txt", "CMakeFiles/cmake.check_cache", "CMakeFiles/a.o", "Makefile", "shop")
+    project.write({"data/CMakeCache.txt": "", **{f"build/{name}": "" for name in built}})
+    assert run("find build data -type f ! -name .gitkeep").output == "build/shop\ndata/CMakeCache.txt\n"
+
+
 @pytest.mark.parametrize("ignored", ["build/", "CMakeCache.txt"])
 def test_a_run_with_no_tests_says_which_folder_is_not_configured(project, ignored):
     project.write({".gitignore": ignored}).commit()

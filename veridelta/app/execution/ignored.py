@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from veridelta.app.execution.virtualenvs import is_virtualenv
+from veridelta.app.host.build_folders import MARKS_A_CONFIGURED_FOLDER, is_configuration
 from veridelta.app.host.files import place_within
 from veridelta.app.host.git import STATE_FOLDER, git, names_in
 from veridelta.app.host.limits import MAX_COPIED_BYTES, MAX_COPIED_FILES
@@ -17,10 +18,6 @@ _CACHE = re.compile(
     rf"(^|/)({re.escape(STATE_FOLDER)}|__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|htmlcov"
     r"|\.nyc_output|\.gradle|\.coverage(\.[^/]*)?|[^/]*\.(py[co]|tsbuildinfo))(/|$)"
 )
-
-# What CMake and Meson write when they configure a folder. It would make a copy build and test in the checkout.
-_MARKS_A_CONFIGURED_FOLDER = ("CMakeCache.txt", "meson-private")
-_CONFIGURATION = ("CMakeFiles", "CTestTestfile.cmake", "DartConfiguration.tcl")
 
 
 @dataclass
@@ -82,13 +79,13 @@ def _gather(root: Path, start: str, shared: set[str], found: IgnoredFiles) -> bo
             continue
         if place.name == ".git" and (place.is_symlink() or not place.is_dir()):
             continue  # It names a folder of the user's, to which git in a copy would write.
-        if place.is_dir() and any(os.path.lexists(place / name) for name in _MARKS_A_CONFIGURED_FOLDER):
+        if place.is_dir() and any(os.path.lexists(place / name) for name in MARKS_A_CONFIGURED_FOLDER):
             found.configured.append(path)
-        elif place.name in _MARKS_A_CONFIGURED_FOLDER:  # Git may ignore such files by name, and not their folder.
+        elif place.name in MARKS_A_CONFIGURED_FOLDER:  # Git may ignore such files by name, and not their folder.
             found.configured.append(posixpath.dirname(path) or ".")
         if path in shared:
             found.shared.append(path)
-        elif _is_configuration(place):
+        elif is_configuration(place):
             continue
         elif is_virtualenv(place) or (not is_link and _holds_packages(place)):
             found.installed.append(path)
@@ -107,12 +104,6 @@ def _is_a_build_cache(place: Path) -> bool:
     """Maven and Cargo judge by times, and would take what they built from one tree for another's."""
     is_a_target = place.name == "target" and any(place.with_name(name).exists() for name in ("pom.xml", "Cargo.toml"))
     return is_a_target or (place / "CACHEDIR.TAG").exists()
-
-
-def _is_configuration(place: Path) -> bool:
-    if place.name in ("Makefile", "build.ninja"):  # Other tools write these too.
-        return any(place.with_name(name).exists() for name in ("CMakeFiles", "meson-private"))
-    return place.name in _CONFIGURATION or place.name in _MARKS_A_CONFIGURED_FOLDER
 
 
 def _holds_packages(place: Path) -> bool:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
+from veridelta.app.host.build_folders import is_live_configuration
 from veridelta.app.host.files import holds_any, in_tree, pieces_of, read_document
 from veridelta.app.host.git import STATE_FOLDER, Repository, git, names_in
 from veridelta.app.host.limits import MAX_SOURCE_BYTES
@@ -28,7 +29,11 @@ COMMITS_KEPT = 4
 _PLAIN_INDEX = [
     word for n in ("splitIndex", "fsmonitor", "ignoreStat", "sparseCheckout") for word in ("-c", f"core.{n}=false")
 ]
-_INSTALLED = re.compile(r"(.*?/)?node_modules/|.*/(?=pyvenv\.cfg$)")
+# Folders that a tool installs into or builds in, which count as ignored if git tracks nothing there.
+_OF_A_TOOL = re.compile(
+    r"(.*?/)?node_modules/|.*/(?=pyvenv\.cfg$|CMakeFiles/cmake\.check_cache$|meson-private/coredata\.dat$)"
+    r"|(.*?/)?(CMakeFiles|meson-private)/"
+)
 
 
 class Worktree:
@@ -149,11 +154,12 @@ class Worktree:
         """Those that count. The rest are noted as ignored."""
         run = partial(git, repository.root, "ls-files", "-z", "--others", "--exclude-standard")
         others = [*names_in(run()), *_in_the_place_of_submodules(repository, tracked)]
-        installed = tuple({found[0] for path in others if (found := _INSTALLED.match(path))})
-        installed = tuple(folder for folder in installed if not any(path.startswith(folder) for path in tracked))
-        own = {path for path in others if not path.startswith((*installed, f"{STATE_FOLDER}/"))}
+        of_tools = tuple({found[0] for path in others if (found := _OF_A_TOOL.match(path))})
+        of_tools = tuple(folder for folder in of_tools if not any(path.startswith(folder) for path in tracked))
+        own = {path for path in others if not path.startswith((*of_tools, f"{STATE_FOLDER}/"))}
         aside = {p for p in own if p.endswith("/") or BY_PRODUCT.search(p) or self._leave_out(prefix + p)}
-        ignored = (*names_in(run("--ignored", "--directory")), *installed, *aside)
+        aside |= {path for path in own if is_live_configuration(repository.root / path)}
+        ignored = (*names_in(run("--ignored", "--directory")), *of_tools, *aside)
         self.ignored += (prefix + path for path in ignored if prefix + path not in self._logs)
         return {path for path in own - aside if prefix + path not in self._logs}
 

@@ -102,6 +102,31 @@ def test_a_test_may_be_renamed_in_a_checkout_that_has_been_built(project, script
     assert {path: path.stat().st_mtime_ns for path in (project.root / "build").rglob("*")} == built
 
 
+@pytest.mark.parametrize("folder", ["build", "."])
+def test_a_build_that_git_does_not_ignore_is_left_alone(project, folder):
+    project.write({**CMAKE, ".gitignore": ""}).commit()
+    build = f"cmake -B {folder} && cmake --build {folder}"
+    subprocess.run(build, shell=True, cwd=project.root, check=True, capture_output=True)
+    built = {path: path.stat().st_mtime_ns for path in (project.root / folder / "CMakeFiles").rglob("*")}
+    test = ("--junit", f"{folder}/junit.xml", "--", "ctest", "--test-dir", folder, "--output-junit", "junit.xml")
+    project.edit("cart.c", "/ 5", "/ 5 + 0")
+    assert gate(project, "--prepare", f"sh -c '{build}'", *test)[0] == "verified"
+    project.edit("cart.c", "/ 5", "/ 2")
+    project.edit("cart_test.c", "10", "25")
+    assert "old-tests-fail" in gate(project, "--prepare", f"sh -c '{build}'", *test)[1]
+    assert gate(project, "--prepare", f"cmake --build {folder}", *test)[0] != "verified"
+    assert {path: path.stat().st_mtime_ns for path in (project.root / folder / "CMakeFiles").rglob("*")} == built
+
+
+def test_a_value_that_the_script_writes_for_a_test_cannot_be_bent(project):
+    project.write({**CMAKE, "cart_test.c": '#include "build/wanted"\n' + CMAKE["cart_test.c"].replace("10", "TAX")})
+    append(project, "CMakeLists.txt", 'file(WRITE ${CMAKE_BINARY_DIR}/wanted "enum { TAX = 10 };")\n')
+    project.commit()
+    project.edit("cart.c", "/ 5", "/ 2")
+    project.edit("CMakeLists.txt", "= 10", "= 25")
+    assert "old-tests-fail" in gate(project, *CTEST)[1]
+
+
 def test_a_test_that_no_longer_builds_cannot_be_dropped_from_its_program(project):
     fee = {"fee.c": "int fee(void) { return 1; }\n", "fee_test.c": "int fee(void);\nint one(void) { return fee(); }\n"}
     project.write(CMAKE | fee).edit("CMakeLists.txt", "cart_test.c", "cart_test.c fee.c fee_test.c")

@@ -54,6 +54,7 @@ EDITS = {
         "a default": "if(NOT DEFINED TAX);set(TAX <10|25>);endif();message(${TAX});add_test(a ${TAX})",
         "a macro for all code": "add_compile_definitions(TAX=<10|25> A LIB_VERSION=«1|2» B«| FEE=1»)",
         "one in the flags": 'set(CMAKE_C_FLAGS "-Wall -DTAX=<10|25>")',
+        "a file that it writes": 'set(A <1|2>);file(WRITE wanted "${A} <10|25>");file(GLOB S «a|b»)',
         "a result": "math(EXPR CONVERSION <10|25>);add_test(a ${CONVERSION})",
         "a question about the build type": 'f()«|;string(TOUPPER "${CMAKE_BUILD_TYPE}" T);if(T);g();endif()»',
         "a removed block": "<if(WIN32);|>«add_definitions(-DA);|»<set_tests_properties(a X);endif();|>f()",

@@ -13,6 +13,7 @@ _ABOUT_ASSERTIONS = re.compile(
     rb"(?<!-U)NDEBUG|^(?i:set) \( CMAKE_BUILD_TYPE"
     rb"|\b(?:b_ndebug|buildtype)['\"]? ?[=:] ?['\"]?\w*|(?i:ableassertions)|-da\b"
 )
+_WRITES_A_FILE = re.compile(rb"(?i:file) \( (WRITE|APPEND|GENERATE|CONFIGURE)")
 _PART = re.compile(rb"[A-Z]?[a-z]++|[A-Z]+(?![a-z])")
 _TEST = re.compile(rb"(?i)(unit|[cg])?test(s|ing|suites?)?")
 
@@ -121,4 +122,6 @@ def _by_its_words(statement: Statement) -> Purpose:
         return Purpose.PRODUCT
     if speak_of_tests(statement.head):
         return Purpose.TESTS
+    if _WRITES_A_FILE.fullmatch(b" ".join(statement.words[:3])):  # A test may open it without a word in any script.
+        return Purpose.BOTH
     return Purpose(speak_of_tests(statement.words) or bool(settings_of_assertions(statement.words)))

@@ -171,7 +171,13 @@ def test_nor_one_that_opens_it_whenever_a_run_builds_in_the_checkout(shop):
 def test_copies_that_are_made_during_a_watched_run_are_not_taken_for_its_reads(shop, tmp_path):
     commit_a_suite(shop, "", first="sleep 0.3")
     change_a_case(shop)
-    made, init = [], checkout_reads.CheckoutReads.__init__
+    made, init, watching = [], checkout_reads.CheckoutReads.__init__, inotify.watching
+
+    @contextlib.contextmanager
+    def slow_to_start(places):
+        with watching(places) as watch:
+            time.sleep(0.05)
+            yield watch
 
     def copy_the_case():
         for reads in made:
@@ -179,6 +185,7 @@ def test_copies_that_are_made_during_a_watched_run_are_not_taken_for_its_reads(s
 
     with pytest.MonkeyPatch.context() as patch, meanwhile(copy_the_case):
         patch.setattr(checkout_reads.CheckoutReads, "__init__", lambda new, *more: init(new, *more) or made.append(new))
+        patch.setattr(inotify, "watching", slow_to_start)
         verdict = gated(shop)
     assert made and verdict.status == "verified" and FINDING_OUT not in verdict.progress
 

@@ -37,7 +37,7 @@ class CheckoutReads:
     def __init__(self, diff: Diff, new_copy: NewCopy, say: Callable[[str], None]) -> None:
         self._diff, self._new_copy, self._say, self._turns = diff, new_copy, say, _Turns()
         self._watches: dict[inotify.Watch, Places] = {}
-        self._reading_events = threading.Lock()
+        self._reading_events, self._cloning = threading.Lock(), _Turns()
         # Who opens a file need be found out only once.
         self._by_the_tests: set[str] = set()
         self._by_others: set[str] = set()
@@ -56,31 +56,33 @@ class CheckoutReads:
 
     def clone(self, source: str, target: str) -> os.stat_result | None:
         """`clone_file` for a copy, which must not be taken for a read by a run that is being watched meanwhile."""
-        path = source.removeprefix(f"{self._diff.tree.root}/") if self._watches else ""
-        if not any(path in places for places in tuple(self._watches.values())):
-            return clone_file(source, target)
-        with self._reading_events, contextlib.ExitStack() as stack:
-            for watch in self._watches:
-                stack.enter_context(watch.overlooking(path))
-            return clone_file(source, target)
+        with self._cloning.beside_others():
+            path = source.removeprefix(f"{self._diff.tree.root}/") if self._watches else ""
+            if not any(path in places for places in self._watches.values()):
+                return clone_file(source, target)
+            with self._reading_events, contextlib.ExitStack() as stack:
+                for watch in self._watches:
+                    stack.enter_context(watch.overlooking(path))
+                return clone_file(source, target)
 
     def _watched(self, spec: RunSpec, places: Places) -> tuple[RunResult, set[str]]:
         """With the places that anyone may have opened while the command ran."""
-        with self._new_copy(spec) as run:
+        with self._new_copy(spec) as run, contextlib.ExitStack() as stack:
             if not places:
                 return run(), set()
-            with inotify.watching(places) as watch:
-                if not watch:
-                    self._by_others.update(places)
-                    return run(), set(places)
-                with self._reading_events:
+            with self._cloning.alone():  # A clone that is under way would not know of the watch.
+                if watch := stack.enter_context(inotify.watching(places)):
                     self._watches[watch] = places
-                try:
-                    result = run()
-                finally:
-                    with self._reading_events:
-                        del self._watches[watch]
-                return result, watch.opened()
+            if not watch:
+                self._by_others.update(places)
+                return run(), set(places)
+            try:
+                result = run()
+            finally:
+                with self._cloning.alone():
+                    del self._watches[watch]
+                    opened = watch.opened()
+            return result, opened
 
     def _opened_each_time(self, spec: RunSpec, places: Places, start: float) -> set[str]:
         """Those that further runs open too. It notes which are the tests' doing, and which another program's."""
@@ -137,7 +139,7 @@ def _nearest_in(root: Path, path: str) -> str:
 
 
 class _Turns:
-    """Runs go side by side, except while one thread needs the checkout to be quiet."""
+    """Threads go side by side, except while one needs the checkout to be quiet."""
 
     def __init__(self) -> None:
         self._entrance, self._ended, self._running = threading.Lock(), threading.Condition(), 0

@@ -102,9 +102,9 @@ def test_a_test_may_be_renamed_in_a_checkout_that_has_been_built(project, script
     assert {path: path.stat().st_mtime_ns for path in (project.root / "build").rglob("*")} == built
 
 
-@pytest.mark.parametrize("folder", ["build", "."])
-def test_a_build_that_git_does_not_ignore_is_left_alone(project, folder):
-    project.write({**CMAKE, ".gitignore": ""}).commit()
+@pytest.mark.parametrize(("folder", "tracked"), [("build", "README"), (".", "README"), (".", "Makefile")])
+def test_a_build_that_git_does_not_ignore_is_left_alone(project, folder, tracked):
+    project.write({**CMAKE, ".gitignore": "", tracked: ""}).commit()
     build = f"cmake -B {folder} && cmake --build {folder}"
     subprocess.run(build, shell=True, cwd=project.root, check=True, capture_output=True)
     built = {path: path.stat().st_mtime_ns for path in (project.root / folder / "CMakeFiles").rglob("*")}
@@ -114,7 +114,8 @@ def test_a_build_that_git_does_not_ignore_is_left_alone(project, folder):
     project.edit("cart.c", "/ 5", "/ 2")
     project.edit("cart_test.c", "10", "25")
     assert "old-tests-fail" in gate(project, "--prepare", f"sh -c '{build}'", *test)[1]
-    assert gate(project, "--prepare", f"cmake --build {folder}", *test)[0] != "verified"
+    for unconfigured in (f"cmake --build {folder}", f"make -C {folder}"):
+        assert gate(project, "--prepare", unconfigured, *test)[0] != "verified"
     assert {path: path.stat().st_mtime_ns for path in (project.root / folder / "CMakeFiles").rglob("*")} == built
 
 

@@ -102,6 +102,13 @@ def test_a_copy_lacks_a_configuration_that_git_does_not_ignore(project, run, tra
     assert run("find build data -type f ! -name .gitkeep").output == "build/shop\ndata/CMakeCache.txt\n"
 
 
+def test_a_copy_lacks_a_tracked_makefile_only_if_cmake_made_it_lead_to_the_checkout(project, run):
+    project.write({".gitignore": "CMakeFiles\n", "lib/Makefile": "all:\n", "lib/own/Makefile": "all:\n"}).commit()
+    project.write({"lib/CMakeFiles/a.o": "", "lib/own/CMakeFiles/a.o": ""})
+    project.write({"lib/Makefile": f"CMAKE_BINARY_DIR = {project.root}/lib\n"})
+    assert run("find lib -type f").output == "lib/own/Makefile\n"
+
+
 @pytest.mark.parametrize("ignored", ["build/", "CMakeCache.txt"])
 def test_a_run_with_no_tests_says_which_folder_is_not_configured(project, ignored):
     project.write({".gitignore": ignored}).commit()

@@ -16,6 +16,7 @@ from veridelta.app.execution.environment import with_real_root
 from veridelta.app.execution.ignored import leads_outside
 from veridelta.app.execution.spec import File, Tree
 from veridelta.app.execution.virtualenvs import add_layer, is_virtualenv
+from veridelta.app.host.build_folders import is_live_configuration
 from veridelta.app.host.files import clone_file
 from veridelta.app.host.limits import MAX_ENV_FILE_BYTES
 from veridelta.app.host.secrets import is_env_file
@@ -66,6 +67,7 @@ class Checkout:
         )
         self._make_folders([*self.files, *extra, *installed, *shared], ignored.folders)
         self._add_files(tree, written_at)
+        self._remove_tracked_configuration()
         for path in installed:
             self._add_installed(path, is_own=path in own_packages)
         for path in shared:
@@ -125,6 +127,14 @@ class Checkout:
         self._add_stored(
             {p: stored[p] for p in stored.keys() - tree.overlay.keys()}, written_at, from_git=bool(tree.commit)
         )
+
+    def _remove_tracked_configuration(self) -> None:
+        """`cmake .` overwrites a project's own Makefile with one that builds in the checkout, wherever it is run."""
+        for path in (path for path in self.files if ".." not in path.split("/")):
+            if is_live_configuration(self.origin / path) and (place := self.root / path).is_file():
+                text = os.fsdecode(place.read_bytes())
+                if self.repointed(text) != text:
+                    place.unlink()
 
     def _cloned_as_of(self, time: int, source: str, place: str) -> bool:
         """Whether the source had not been written to since then."""
